@@ -51,7 +51,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                 erased,
                 !erased
                         && settings.heldOut()
-                                .filter(holdout -> holdout.holds(key))
+                                .filter(holdout -> holdout.ofKeys().test(key))
                                 .isPresent(),
                 scores,
                 runs.parallelStream()

@@ -1,7 +1,6 @@
 package dev.shortlist.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
@@ -152,12 +151,8 @@ public record Csv(char separator, Charset encoding) {
                     addText(cell, i == keyColumn);
                 } else if (value instanceof Long whole) {
                     text.append(whole.longValue());
-                } else if (i != scoreColumn && isWhole(value)) {
-                    text.append(((Number) requireNonNull(value)).longValue());
-                } else if (value instanceof Double number) {
-                    text.append(NumberOutput.toString(number, true));
                 } else if (value != null) {
-                    text.append(value instanceof BigDecimal decimal ? decimal.toPlainString() : value);
+                    text.append(i == scoreColumn ? inFull(value) : textOf(value));
                 }
                 text.append(i == row.length - 1 ? '\n' : separator);
             }
@@ -180,11 +175,18 @@ public record Csv(char separator, Charset encoding) {
         }
     }
 
-    /** Returns true for a whole float or double, which is written as an integer: an id written as 1.2345678E7 would match no account. */
-    private static boolean isWhole(@Nullable Object value) {
-        return (value instanceof Double || value instanceof Float)
+    /** Returns a value as a list spells it. A whole float or double is written as an integer: an id written as 1.2345678E7 would match no account. */
+    public static String textOf(Object value) {
+        boolean whole = (value instanceof Double || value instanceof Float)
                 && Math.abs(((Number) value).doubleValue()) < 0x1p53
                 && ((Number) value).doubleValue() % 1 == 0;
+        return whole ? Long.toString(((Number) value).longValue()) : inFull(value);
+    }
+
+    private static String inFull(Object value) {
+        return value instanceof Double number
+                ? NumberOutput.toString(number, true)
+                : value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
     }
 
     private static boolean looksLikeFormula(String text) {

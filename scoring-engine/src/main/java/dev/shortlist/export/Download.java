@@ -35,7 +35,7 @@ public final class Download implements Destination, AutoCloseable {
                         requireNonNullElse(each.name(), list.subject().name()) + format.extension(),
                         each,
                         format,
-                        out -> list.csv().write(each.rows(), out)))
+                        out -> list.csv().writeInParallel(each.rows(), out)))
                 .toList();
         WrittenFile sent = list.isSplit() ? zip(new Manifest(list.subject(), files)) : files.get(0);
         Written written = new Written(files, sent.sha256(), null);

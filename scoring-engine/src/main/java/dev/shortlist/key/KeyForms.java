@@ -1,9 +1,7 @@
 package dev.shortlist.key;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.math.LongMath;
 import java.io.Serializable;
-import java.math.RoundingMode;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * The forms (length and kinds of character) that a column's keys have, each with one example. No list of spellings is
@@ -23,7 +20,7 @@ import java.util.stream.IntStream;
 public final class KeyForms implements Serializable {
 
     private static final int ADDRESS = 1;
-    private static final int LETTERS = 2;
+    static final int LETTERS = 2;
     private static final int SPACES = 4;
     private static final int PUNCTUATION = 8;
 
@@ -50,8 +47,6 @@ public final class KeyForms implements Serializable {
     /** Flags a character that cannot be inside one email address. This flag is not stored in a key's form. */
     private static final int SEPARATOR = 64;
 
-    private static final int[] MARKS_OF_ASCII =
-            IntStream.range(0, 0x80).map(KeyForms::marksOf).toArray();
     private static final CharMatcher NOT_ZERO = CharMatcher.isNot('0');
 
     /** The keys of {@code examples} as a bit set, so that the test on every row needs no boxing. */
@@ -59,19 +54,10 @@ public final class KeyForms implements Serializable {
 
     private final Map<Integer, String> examples = new HashMap<>();
 
-    public void add(long key) {
-        int digits = LongMath.log10(Math.max(1, Math.abs(key)), RoundingMode.FLOOR) + 1;
-        int form = key < 0 ? (digits + 1) * LENGTH + PUNCTUATION : digits * LENGTH;
-        if (!forms.get(form)) {
-            put(form, Long.toString(key));
-        }
-    }
-
     public void add(String key, String loose) {
         int marks = 0;
         for (int i = 0; i < loose.length(); i++) {
-            char next = loose.charAt(i);
-            marks |= next < MARKS_OF_ASCII.length ? MARKS_OF_ASCII[next] : marksOf(next);
+            marks |= marksOf(loose.charAt(i));
         }
         if ((marks & ADDRESS) != 0) {
             // Dots and hyphens are part of any address. Only what separates several addresses counts as punctuation.
@@ -85,7 +71,7 @@ public final class KeyForms implements Serializable {
         }
     }
 
-    private static int marksOf(int character) {
+    static int marksOf(int character) {
         if (character == '@' || character == ' ') {
             return character == '@' ? ADDRESS : SPACES;
         } else if (Character.isLetterOrDigit(character)) {

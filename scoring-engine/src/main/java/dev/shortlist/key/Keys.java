@@ -22,8 +22,6 @@ public final class Keys {
     /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
     public static final long TIE_SEED = 0x53484f52544c4953L;
 
-    private static final int LONGEST_NUMBER = 20;
-
     private static final int MIN_PHONE_DIGITS = 7;
     private static final Pattern SCHEME = Pattern.compile("^(?i:mailto|smtp|tel):\\s*");
     private static final CharMatcher PADDING = CharMatcher.whitespace();
@@ -36,7 +34,7 @@ public final class Keys {
     private static final CharMatcher SPACE = CharMatcher.is(' ');
     private static final CharMatcher ZERO = CharMatcher.is('0');
 
-    private final byte[] digits = new byte[LONGEST_NUMBER];
+    private final Block digits = new Block();
 
     public static long hash(byte[] utf8, long seed) {
         return Block.hash(utf8, 0, utf8.length, seed);
@@ -55,16 +53,9 @@ public final class Keys {
 
     /** Hashes a whole number's decimal text. This is not thread-safe, because it reuses a buffer. */
     public long hash(long number, long seed) {
-        int at = digits.length;
-        long rest = number;
-        do {
-            digits[--at] = (byte) ('0' + Math.abs(rest % 10));
-            rest /= 10;
-        } while (rest != 0);
-        if (number < 0) {
-            digits[--at] = '-';
-        }
-        return Block.hash(digits, at, digits.length - at, seed);
+        digits.truncate(0);
+        digits.addDigits(number);
+        return Block.hash(digits.bytes(), 0, digits.size(), seed);
     }
 
     /** Hashes the key in a row's first cell, which is a long if {@code type} is INTEGER and otherwise text. This is not thread-safe. */

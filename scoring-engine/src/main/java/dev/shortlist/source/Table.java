@@ -196,7 +196,7 @@ public record Table(
                 : text;
     }
 
-    static boolean isFloating(DataType type) {
+    public static boolean isFloating(DataType type) {
         return type instanceof DoubleType || type instanceof FloatType;
     }
 

@@ -2,12 +2,14 @@ package dev.shortlist.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.math.LongMath;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.SparkValues;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -61,9 +63,9 @@ public final class Block {
         return field.valueOf(cells.array(), cells.position() - length, length);
     }
 
-    /** Returns a reader of the values that were added to a block. */
-    public static ByteBuffer reader(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    /** Returns a reader of the values that a block holds between two offsets. */
+    public static ByteBuffer reader(byte[] bytes, int from, int to) {
+        return ByteBuffer.wrap(bytes, from, to - from).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** Returns the backing array without copying it. The array is valid only until the next addition. */
@@ -86,6 +88,19 @@ public final class Block {
     public void addLong(long value) {
         int at = reserve(Long.BYTES);
         LONGS.set(bytes, at, value);
+    }
+
+    /** Appends the decimal text of a whole number. */
+    public void addDigits(long number) {
+        if (number < 0) {
+            addByte('-');
+        }
+        int count = number == Long.MIN_VALUE ? 19 : LongMath.log10(Math.abs(number) | 1, RoundingMode.FLOOR) + 1;
+        int start = reserve(count);
+        long rest = number;
+        for (int at = start + count - 1; at >= start; at--, rest /= 10) {
+            bytes[at] = (byte) ('0' + Math.abs(rest % 10));
+        }
     }
 
     public void addDouble(double value) {

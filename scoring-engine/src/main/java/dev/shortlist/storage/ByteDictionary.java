@@ -1,5 +1,7 @@
 package dev.shortlist.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 
 /**
@@ -64,6 +66,11 @@ public final class ByteDictionary {
     /** Returns where a value starts in {@link #bytes}, which is also where the value before it ends. */
     public int start(int number) {
         return starts[number];
+    }
+
+    /** Returns a value as UTF-8 text. */
+    public String text(int number) {
+        return new String(values.bytes(), starts[number], starts[number + 1] - starts[number], UTF_8);
     }
 
     /** Returns the next value with the same hash. After the last of them, this comes back to the first. */

@@ -52,6 +52,10 @@ public final class ColumnCursor {
         }
     }
 
+    public boolean isText() {
+        return field.type() == Field.Type.TEXT;
+    }
+
     public boolean isNull() {
         return !present;
     }

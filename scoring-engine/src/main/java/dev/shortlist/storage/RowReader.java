@@ -36,7 +36,7 @@ public final class RowReader implements AutoCloseable {
     private long row;
 
     /** @param fields the columns to read, under the names that they have in the file */
-    RowReader(Folder folder, String file, List<Field> fields, @Nullable FilterPredicate filter) {
+    public RowReader(Folder folder, String file, List<Field> fields, @Nullable FilterPredicate filter) {
         this.folder = folder;
         this.file = file;
         this.fields = fields;

@@ -3,6 +3,7 @@ package dev.shortlist.storage;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import java.io.Serializable;
 import java.time.temporal.Temporal;
@@ -135,6 +136,15 @@ public record StoredRows(
         return new StoredRows(fields.subList(0, columns), parts);
     }
 
+    /** The key, and then the named columns. */
+    public StoredRows select(String... names) {
+        Map<String, Field> byName = Maps.uniqueIndex(stored(fields), Field::name);
+        return new StoredRows(
+                Stream.concat(Stream.of(fields.get(0)), Stream.of(names).map(byName::get))
+                        .toList(),
+                parts);
+    }
+
     /** Returns a row source that reads these rows from the given workspace folder. */
     public RowSource in(Folder folder) {
         RowSource.PartReader reader = (part, action) ->
@@ -220,22 +230,21 @@ public record StoredRows(
 
     /** The rows for Spark, in no order, with the key as {@code _key}. */
     public Dataset<Row> dataset(SparkSession session, Folder folder) {
-        Dataset<Row> all = datasetWithGaps(session, folder);
+        if (parts.isEmpty()) {
+            return session.createDataFrame(List.<Row>of(), schema());
+        }
+        Dataset<Row> all = session.read()
+                .option("__globPaths__", "false")
+                .option("datetimeRebaseMode", "CORRECTED")
+                .schema(schema())
+                .parquet(parts.stream().map(part -> folder.url(part.file)).toArray(String[]::new));
         return gaps() == 0 ? all : all.where(functions.col(KEY).isNotNull());
     }
 
-    public Dataset<Row> datasetWithGaps(SparkSession session, Folder folder) {
-        StructType schema = new StructType(stored(fields).stream()
+    public StructType schema() {
+        return new StructType(stored(fields).stream()
                 .map(field -> DataTypes.createStructField(field.name(), field.sparkType(), true))
                 .toArray(StructField[]::new));
-        if (parts.isEmpty()) {
-            return session.createDataFrame(List.<Row>of(), schema);
-        }
-        return session.read()
-                .option("__globPaths__", "false")
-                .option("datetimeRebaseMode", "CORRECTED")
-                .schema(schema)
-                .parquet(parts.stream().map(part -> folder.url(part.file)).toArray(String[]::new));
     }
 
     /** Returns the key of a {@link #dataset} as trimmed text, so that keys of different types can be compared. */

@@ -1,9 +1,13 @@
 package dev.shortlist.key;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,11 +72,29 @@ class KeysTest {
                 .isEqualTo(Optional.of(optOut).filter(key -> foreign));
     }
 
+    /** {@link Keys#loose} is the definition, and the scanner takes a shortcut for most keys. */
     @Test
-    void aWholeNumberHasTheFormOfItsText() {
-        KeyForms numbers = new KeyForms();
-        numbers.add(12025550101L);
-        assertThat(formsOf("+1 202 555 0199").foreignTo(numbers)).isEmpty();
-        assertThat(formsOf("2025550199").foreignTo(numbers)).isPresent();
+    void theScannerHashesTheLooseFormOfAnyKeyAndNotesItsForm() {
+        Random random = new Random(29);
+        List<String> alphabets =
+                List.of("0123456789", "0019.-", "0aZ9", "00aB.@-_ ", "01 +()-/", "0aZ.@'\"=<>:;,\t\u200bÉ");
+        for (int trial = 0; trial < 3000; trial++) {
+            String alphabet = alphabets.get(trial % alphabets.size());
+            KeyForms scanned = new KeyForms();
+            KeyForms expected = new KeyForms();
+            KeyScanner scanner = new KeyScanner(scanned);
+            for (int i = 0; i < 50; i++) {
+                String key = random.ints(1 + random.nextInt(2 + trial % 9), 0, alphabet.length())
+                        .mapToObj(at -> alphabet.substring(at, at + 1))
+                        .collect(joining());
+                byte[] padded = ("#" + key + "#").getBytes(UTF_8);
+                assertThat(scanner.scan(padded, 1, padded.length - 1)).as(key).isEqualTo(Keys.hash(Keys.loose(key), 0));
+                expected.add(key, Keys.loose(key));
+            }
+            assertThat(scanned)
+                    .usingRecursiveComparison()
+                    .comparingOnlyFields("examples")
+                    .isEqualTo(expected);
+        }
     }
 }

@@ -31,7 +31,7 @@ final class Budget {
                         .toArray());
         List<Integer> counts = taken.map(rows -> rows.length).collect();
         long left = affordable(campaign, budget, candidates.count());
-        for (int partition : candidates.layout().inRankOrder()) {
+        for (int partition = 0; partition < counts.size(); partition++) {
             if (left < counts.get(partition)) {
                 int firstUnpaid = (int) left;
                 int row = taken.map(rows -> rows[firstUnpaid])

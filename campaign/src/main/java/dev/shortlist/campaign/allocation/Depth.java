@@ -38,7 +38,7 @@ public record Depth(
         long total = counts.stream().mapToLong(count -> count).sum();
         long[] before = new long[counts.size()];
         long passed = 0;
-        for (int partition : layout.inRankOrder()) {
+        for (int partition = 0; partition < before.length; partition++) {
             before[partition] = passed;
             passed += counts.get(partition);
         }

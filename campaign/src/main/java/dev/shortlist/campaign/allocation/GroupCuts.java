@@ -3,23 +3,19 @@ package dev.shortlist.campaign.allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Waterfall;
-import dev.shortlist.source.KeyColumn;
-import dev.shortlist.source.Table;
-import dev.shortlist.spark.Spark;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.types.DataTypes;
 import scala.Tuple2;
 
 /**
@@ -30,12 +26,20 @@ import scala.Tuple2;
 public record GroupCuts(List<Waterfall.Group> largest, long count) {
     private static final int MAX_LISTED = 1000;
 
-    /** @param bestRank the group's best rank, which is used to look up the group's name and to order groups of equal size */
+    /** @param bestRank the group's best rank, which orders groups of equal size */
     private record Tally(
-            long bestRank, double cutoff, long eligible, long selected, long contacted, long tied, long tiedSelected)
+            String name,
+            long bestRank,
+            double cutoff,
+            long eligible,
+            long selected,
+            long contacted,
+            long tied,
+            long tiedSelected)
             implements Serializable, Comparable<Tally> {
         Tally plus(Tally other) {
             return new Tally(
+                    name,
                     Math.min(bestRank, other.bestRank),
                     cutoff,
                     eligible + other.eligible,
@@ -56,28 +60,24 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
     public static GroupCuts of(Campaign campaign, SelectionState state, JavaRDD<double[]> cutoffs) {
         Candidates candidates = state.candidates();
         int cutStep = state.steps().size() - 1;
-        Table table = candidates.table();
-        String column = table.column(requireNonNull(campaign.cut().per()));
+
         Candidates.Layout layout = candidates.layout();
-        JavaRDD<Tuple2<UUID, Tally>> parts = Partitions.flatMap(
-                state.codes().zip(candidates.ids("cut", column)),
+        JavaRDD<Tuple2<String, Tally>> parts = Partitions.flatMap(
+                state.codes()
+                        .zip(candidates
+                                .texts("cut", requireNonNull(campaign.cut().per()))
+                                .map(KeyTexts::groups)),
                 candidates.scores().zip(cutoffs),
                 (partition, rows, scored) ->
                         tally(layout.firstRank(partition), rows._1(), rows._2(), scored._1(), scored._2(), cutStep));
         JavaRDD<Tally> tallies =
                 JavaPairRDD.fromJavaRDD(parts).reduceByKey(Tally::plus).values();
         List<Tally> largest = tallies.takeOrdered(MAX_LISTED);
-        Map<Long, String> values = new HashMap<>();
-        List<Long> bestRanks = largest.stream().map(Tally::bestRank).toList();
-        table.rows()
-                .where(Spark.column("rank").isInCollection(bestRanks))
-                .select(Spark.column("rank"), KeyColumn.of(table, column).cast(DataTypes.StringType))
-                .collectAsList()
-                .forEach(row -> values.put(row.getLong(0), row.isNullAt(1) ? "" : row.getString(1)));
+
         return new GroupCuts(
                 largest.stream()
                         .map(group -> new Waterfall.Group(
-                                requireNonNull(values.get(group.bestRank)),
+                                group.name,
                                 group.eligible,
                                 group.selected,
                                 Double.isNaN(group.cutoff) ? null : group.cutoff,
@@ -87,15 +87,23 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                 largest.size() < MAX_LISTED ? largest.size() : tallies.count());
     }
 
-    private static Iterator<Tuple2<UUID, Tally>> tally(
-            long firstRank, byte[] codes, long[] ids, double[] scores, double[] cutoffs, int cutStep) {
-        Map<UUID, Tally> groups = new HashMap<>();
+    private static Iterator<Tuple2<String, Tally>> tally(
+            long firstRank, byte[] codes, KeyTexts.Groups names, double[] scores, double[] cutoffs, int cutStep) {
+        Map<String, Tally> groups = new HashMap<>();
         for (int row : SelectionState.reachingCut(codes, cutStep)) {
             long selected = StateCode.isSelected(codes[row]) ? 1 : 0;
             int tied = scores[row] == cutoffs[row] ? 1 : 0;
             int contacted = StateCode.isContacted(codes[row]) ? 1 : 0;
-            Tally one = new Tally(firstRank + row, cutoffs[row], 1, selected, contacted, tied, tied * selected);
-            groups.merge(new UUID(ids[2 * row], ids[2 * row + 1]), one, Tally::plus);
+            Tally one = new Tally(
+                    names.names().get(names.ofRow()[row]),
+                    firstRank + row,
+                    cutoffs[row],
+                    1,
+                    selected,
+                    contacted,
+                    tied,
+                    tied * selected);
+            groups.merge(one.name, one, Tally::plus);
         }
         return groups.entrySet().stream()
                 .map(group -> new Tuple2<>(group.getKey(), group.getValue()))

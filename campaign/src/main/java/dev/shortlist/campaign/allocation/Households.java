@@ -1,75 +1,57 @@
 package dev.shortlist.campaign.allocation;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyIds;
-import dev.shortlist.campaign.candidates.Partitions;
+import dev.shortlist.campaign.candidates.KeyTexts;
+import dev.shortlist.campaign.join.Bucket;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.optimiser.Units;
+import dev.shortlist.key.Keys;
 import dev.shortlist.storage.Block;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import scala.Tuple2;
 
 /** Merges the customers of each household into one entry for the optimiser. For each offer, the entry stands for the member with the highest expected profit. */
 final class Households {
-    private static final int BUCKET_BYTES = 24 << 20;
-    private static final int ID = 2 * Long.BYTES;
+
+    /** Salts the hash of a household's name, which breaks ties between households. */
+    private static final long TIE_SEED = 0x6964_7365_636f_6e64L;
 
     private Households() {}
 
-    /** @param ids each candidate's household id; a customer with a blank id counts as a household of one */
-    static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<long[]> ids, int offers) {
-        Candidates.Layout layout = candidates.layout();
-        int buckets = candidates.buckets(candidates.count() * (ID + Units.width(offers, 1)), BUCKET_BYTES);
-        JavaRDD<Tuple2<Integer, byte[][]>> packed = Partitions.flatMap(
-                customers,
-                ids,
-                (partition, units, households) -> sent(units, households, layout.firstRank(partition), buckets));
-        return Partitions.shuffle(JavaPairRDD.fromJavaRDD(packed), buckets)
-                .mapPartitions(blocks -> List.of(merged(blocks, offers)).iterator());
-    }
-
-    /** Packs customers for a shuffle by household: each bucket gets one block of household ids and one of the members' profits and ranks. */
-    private static Iterator<Tuple2<Integer, byte[][]>> sent(Units customers, long[] ids, long firstRank, int buckets) {
-        Block[] households = Stream.generate(Block::new).limit(buckets).toArray(Block[]::new);
-        Block[] members = Stream.generate(Block::new).limit(buckets).toArray(Block[]::new);
-        for (int unit = customers.count() - 1; unit >= 0; unit--) {
-            int row = (int) (customers.rank(unit, 0) - firstRank);
-            boolean alone = KeyIds.isBlank(ids, row);
-            long second = alone ? customers.hash(unit) : ids[2 * row + 1];
-            int bucket = (int) ((second >>> 32) * buckets >>> 32);
-            households[bucket].addLong(alone ? customers.rank(unit, 0) : ids[2 * row]);
-            households[bucket].addLong(second);
-            customers.copyTo(members[bucket], unit);
-        }
-        return IntStream.range(0, buckets)
-                .filter(bucket -> members[bucket].size() > 0)
-                .mapToObj(bucket ->
-                        new Tuple2<>(bucket, new byte[][] {households[bucket].toArray(), members[bucket].toArray()}))
-                .iterator();
-    }
-
-    private static Units merged(Iterator<byte[][]> blocks, int offers) {
-        KeyIds known = new KeyIds();
-        List<Household> households = new ArrayList<>();
-        blocks.forEachRemaining(block -> {
-            Units members = new Units(block[1], offers, 1);
-            for (int unit = members.count() - 1; unit >= 0; unit--) {
-                long hash = Block.longAt(block[0], unit * ID + Long.BYTES);
-                int number = known.add(Block.longAt(block[0], unit * ID), hash);
-                if (number == households.size()) {
-                    households.add(new Household(hash, offers));
-                }
-                households.get(number).add(members, unit);
+    /** @param names each candidate's household; a customer with a blank name counts as a household of one */
+    static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<KeyTexts> names, int offers) {
+        KeyedRecords members = candidates.records(names, customers, (firstRank, households, units, out) -> {
+            for (int unit = units.count() - 1; unit >= 0; unit--) {
+                int row = units.rank(unit, 0) - firstRank;
+                boolean alone = households.isBlank(row);
+                // Customers with no household are spread over the buckets by their ranks.
+                Block member = alone ? out.add(units.rank(unit, 0)) : households.addTo(out, row);
+                member.addByte(alone ? 1 : 0);
+                units.copyTo(member, unit);
             }
         });
+        return KeyJoin.of(List.of(members)).map(bucket -> merged(bucket, offers));
+    }
+
+    private static Units merged(Bucket bucket, int offers) {
         Block units = new Block();
-        households.forEach(household -> household.addTo(units));
+        Units member = new Units(new byte[Units.width(offers, 1)], offers, 1);
+        for (int key = 0; key < bucket.keys(); key++) {
+            Household shared = new Household(Keys.hash(bucket.text(key), TIE_SEED), offers);
+            for (ByteBuffer record : bucket.records(0, key)) {
+                boolean alone = record.get() != 0;
+                record.get(member.bytes());
+                if (alone) {
+                    new Household(member.hash(0), offers).with(member).addTo(units);
+                } else {
+                    shared.with(member);
+                }
+            }
+            shared.addTo(units);
+        }
         return new Units(units.toArray(), offers, offers);
     }
 
@@ -79,19 +61,24 @@ final class Households {
             this(hash, new double[offers], new long[offers], new int[offers]);
         }
 
-        void add(Units members, int member) {
+        /** Takes in the one customer of {@code member}. */
+        Household with(Units member) {
             for (int offer = 0; offer < profits.length; offer++) {
-                double profit = members.profit(member, offer);
+                double profit = member.profit(0, offer);
                 int order = Double.compare(closedLast(profit), closedLast(profits[offer]));
-                if (ranks[offer] == 0 || order > 0 || (order == 0 && members.hash(member) < memberHashes[offer])) {
+                if (ranks[offer] == 0 || order > 0 || (order == 0 && member.hash(0) < memberHashes[offer])) {
                     profits[offer] = profit;
-                    memberHashes[offer] = members.hash(member);
-                    ranks[offer] = members.rank(member, offer);
+                    memberHashes[offer] = member.hash(0);
+                    ranks[offer] = member.rank(0, offer);
                 }
             }
+            return this;
         }
 
         void addTo(Block units) {
+            if (ranks[0] == 0) {
+                return;
+            }
             units.addLong(hash);
             Arrays.stream(profits).mapToLong(Double::doubleToRawLongBits).forEach(units::addLong);
             Arrays.stream(ranks).forEach(units::addInt);

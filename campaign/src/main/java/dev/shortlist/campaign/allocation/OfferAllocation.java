@@ -142,7 +142,7 @@ public final class OfferAllocation {
         return campaign.onePer() == null
                 ? each
                 : candidates.keep(Households.of(
-                        candidates, each, candidates.ids(householdRule(), campaign.onePer()), exclusions.size()));
+                        candidates, each, candidates.texts(householdRule(), campaign.onePer()), exclusions.size()));
     }
 
     private String householdRule() {
@@ -161,7 +161,7 @@ public final class OfferAllocation {
 
     /** Sends each decision to one customer. A household without an offer is represented by the member with the most profitable offer that is not ruled out. */
     private static JavaRDD<byte[]> replies(Candidates.Layout layout, JavaRDD<Units> all, Policy policy) {
-        return Replies.asBytes(layout, all.flatMapToPair(units -> {
+        return Replies.asBytes(layout, Replies.delivered(layout, all.map(units -> {
             Replies replies = new Replies(layout);
             long[] profits = new long[units.offers()];
             for (int unit = units.count() - 1; unit >= 0; unit--) {
@@ -174,7 +174,7 @@ public final class OfferAllocation {
                             .addByte(best < 0 ? NONE_OPEN : units.profit(unit, best) > 0 ? NO_ROOM : NONE_PAYS);
                 }
             }
-            return replies.sent();
-        }));
+            return replies.blocks();
+        })));
     }
 }

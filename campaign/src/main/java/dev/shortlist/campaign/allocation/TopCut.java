@@ -3,7 +3,7 @@ package dev.shortlist.campaign.allocation;
 import com.google.common.collect.Lists;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.candidates.Verdict;
@@ -33,7 +33,6 @@ import scala.Tuple2;
  * told how many to take. The partition that takes a group's last row sends that score to the others as the cutoff.
  */
 record TopCut(JavaRDD<TopCut.Result> results) {
-    private record Group(long first, long second) implements Serializable {}
 
     /** One partition's count of eligible rows in one group. {@code good} counts the rows that are also within the score limit and the budget. */
     private record Share(int partition, long firstRank, long eligible, long good) implements Serializable {}
@@ -48,7 +47,7 @@ record TopCut(JavaRDD<TopCut.Result> results) {
 
     /** @param groupOf for each row, the index of its group in {@code groups} */
     private record Part(
-            int partition, long firstRank, byte[] codes, double[] scores, int[] groupOf, List<Group> groups) {}
+            int partition, long firstRank, byte[] codes, double[] scores, int[] groupOf, List<String> groups) {}
 
     /** @param cutoffs for each row, the cutoff score of its group; empty if there are no groups */
     record Result(byte[] answers, double[] cutoffs, Totals totals) implements Serializable {}
@@ -81,13 +80,13 @@ record TopCut(JavaRDD<TopCut.Result> results) {
     private static TopCut upToRank(long lastRank, Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes) {
         Limits limits = limits(campaign.cut(), candidates.run(), lastRank);
         JavaRDD<Part> parts = parts(candidates, codes, campaign.cut().per());
-        int partitions = candidates.layout().parts().length;
-        JavaPairRDD<Group, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
+        int partitions = candidates.layout().partitions();
+        JavaPairRDD<String, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
                 .groupByKey()
                 .flatMapValues(shares -> allot(shares, limits));
-        JavaPairRDD<Group, Double> cutoffs = JavaPairRDD.fromJavaRDD(
+        JavaPairRDD<String, Double> cutoffs = JavaPairRDD.fromJavaRDD(
                 parts.zipPartitions(home(quotas, partitions), (part, own) -> cutoffs(part.next(), own)));
-        JavaPairRDD<Group, Quota> told = quotas.leftOuterJoin(cutoffs)
+        JavaPairRDD<String, Quota> told = quotas.leftOuterJoin(cutoffs)
                 .mapValues(joined -> joined._1().withCutoff(joined._2().or(Double.NaN)));
         JavaRDD<Result> results = parts.zipPartitions(
                 home(told, partitions),
@@ -122,24 +121,18 @@ record TopCut(JavaRDD<TopCut.Result> results) {
 
     private static JavaRDD<Part> parts(Candidates candidates, JavaRDD<byte[]> codes, @Nullable String per) {
         Candidates.Layout layout = candidates.layout();
-        JavaRDD<long[]> ids = per == null ? codes.map(part -> new long[0]) : candidates.ids("cut", per);
-        return Partitions.flatMap(codes.zip(candidates.scores()), ids, (partition, rows, groupIds) -> {
-            KeyIds known = new KeyIds();
-            known.add(0, 0);
-            int[] groupOf = new int[rows._1().length];
-            for (int row = 0; row < groupIds.length / 2; row++) {
-                groupOf[row] = known.add(groupIds[2 * row], groupIds[2 * row + 1]);
-            }
-            long[] found = known.toArray();
-            List<Group> groups = IntStream.range(0, known.count())
-                    .mapToObj(group -> new Group(found[2 * group], found[2 * group + 1]))
-                    .toList();
-            Part part = new Part(partition, layout.firstRank(partition), rows._1(), rows._2(), groupOf, groups);
-            return List.of(part).iterator();
-        });
+        JavaRDD<KeyTexts.Groups> groups = per == null
+                ? codes.map(part -> new KeyTexts.Groups(List.of(""), new int[part.length]))
+                : candidates.texts("cut", per).map(KeyTexts::groups);
+        return Partitions.flatMap(
+                codes.zip(candidates.scores()),
+                groups,
+                (partition, rows, own) -> List.of(new Part(
+                                partition, layout.firstRank(partition), rows._1(), rows._2(), own.ofRow(), own.names()))
+                        .iterator());
     }
 
-    private static Iterator<Tuple2<Group, Share>> shares(Part part, Limits limits) {
+    private static Iterator<Tuple2<String, Share>> shares(Part part, Limits limits) {
         long[] eligible = new long[part.groups.size()];
         long[] good = new long[eligible.length];
         for (int row = 0; row < part.codes.length; row++) {
@@ -175,22 +168,22 @@ record TopCut(JavaRDD<TopCut.Result> results) {
         return quotas.iterator();
     }
 
-    private static JavaRDD<Tuple2<Group, Quota>> home(JavaPairRDD<Group, Quota> quotas, int partitions) {
+    private static JavaRDD<Tuple2<String, Quota>> home(JavaPairRDD<String, Quota> quotas, int partitions) {
         return Partitions.shuffle(quotas.mapToPair(quota -> new Tuple2<>(quota._2().partition, quota)), partitions);
     }
 
-    private static Quota[] byGroup(Part part, Iterator<Tuple2<Group, Quota>> quotas) {
-        Map<Group, Quota> known = new HashMap<>();
+    private static Quota[] byGroup(Part part, Iterator<Tuple2<String, Quota>> quotas) {
+        Map<String, Quota> known = new HashMap<>();
         quotas.forEachRemaining(quota -> known.put(quota._1(), quota._2()));
         return part.groups.stream()
                 .map(group -> known.getOrDefault(group, new Quota(part.partition, 0, false, 0, Double.NaN)))
                 .toArray(Quota[]::new);
     }
 
-    private static Iterator<Tuple2<Group, Double>> cutoffs(Part part, Iterator<Tuple2<Group, Quota>> own) {
+    private static Iterator<Tuple2<String, Double>> cutoffs(Part part, Iterator<Tuple2<String, Quota>> own) {
         Quota[] quotas = byGroup(part, own);
         long[] seen = new long[quotas.length];
-        List<Tuple2<Group, Double>> cutoffs = new ArrayList<>();
+        List<Tuple2<String, Double>> cutoffs = new ArrayList<>();
         for (int row = 0; row < part.codes.length; row++) {
             int group = part.groupOf[row];
             if (part.codes[row] == StateCode.ELIGIBLE
@@ -202,7 +195,7 @@ record TopCut(JavaRDD<TopCut.Result> results) {
         return cutoffs.iterator();
     }
 
-    private static Result take(Part part, Iterator<Tuple2<Group, Quota>> own, Limits limits) {
+    private static Result take(Part part, Iterator<Tuple2<String, Quota>> own, Limits limits) {
         Quota[] quotas = byGroup(part, own);
         long[] seen = new long[quotas.length];
         byte[] answers = new byte[part.codes.length];

@@ -1,17 +1,15 @@
 package dev.shortlist.campaign.candidates;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.join.KeyWriter;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.Keys;
+import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.source.KeyColumn;
@@ -20,15 +18,16 @@ import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.storage.Field;
+import dev.shortlist.spark.StoredScan;
+import dev.shortlist.storage.ColumnCursor;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,15 +36,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.storage.StorageLevel;
-import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,30 +49,26 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each fact about the customers, such as a column or a rule's verdicts, is one array for each partition, indexed by rank. Two
  * such arrays are combined with no join, and only keys that must be matched with other keys are shuffled. That is faster than the
- * same selection on Datasets; docs/performance.md has the figures. The design needs every scan to return its rows in rank order,
- * so {@link #column} checks the rank of every row.
+ * same selection on Datasets; docs/performance.md has the figures. Every scan returns its rows in rank order; see {@link StoredScan}.
  */
 public final class Candidates implements AutoCloseable {
+
     /**
      * The range of ranks that each partition holds.
      *
-     * @param parts for each partition, the index of its file among the run's files
-     * @param starts for each file index, how many rows come before that file; the last element is the total number of rows
+     * @param starts for each partition, how many rows come before it; the last element is the total number of rows
      */
-    public record Layout(int[] parts, long[] starts) implements Serializable {
-        public long firstRank(int partition) {
-            return starts[parts[partition]] + 1;
+    public record Layout(long[] starts) implements Serializable {
+        public int partitions() {
+            return starts.length - 1;
         }
 
-        public List<Integer> inRankOrder() {
-            return IntStream.range(0, parts.length)
-                    .boxed()
-                    .sorted(Comparator.comparingLong(this::firstRank))
-                    .toList();
+        public long firstRank(int partition) {
+            return starts[partition] + 1;
         }
 
         public int size(int partition) {
-            return (int) (starts[parts[partition] + 1] - starts[parts[partition]]);
+            return (int) (starts[partition + 1] - starts[partition]);
         }
     }
 
@@ -88,10 +80,10 @@ public final class Candidates implements AutoCloseable {
     private final Table table;
     private final Layout layout;
     private final JavaSparkContext context;
-    private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(numbers(Spark.column("score"))));
+    private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(readScores()));
     private final List<JavaRDD<?>> kept = new ArrayList<>();
-    private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
-    private final Map<Integer, CollectionAccumulator<KeyForms>> formsByRdd = new HashMap<>();
+    private final Map<String, JavaRDD<KeyTexts>> texts = new HashMap<>();
+    private final Folder folder;
 
     public Candidates(ScoringEngine engine, Run run) {
         this(engine, run, List.of(), List.of());
@@ -111,12 +103,10 @@ public final class Candidates implements AutoCloseable {
         this.rescued = rescued;
         context = engine.spark().context();
         stored = run.scores(engine.folder()).rows().followedBy(rescued);
-        SparkSession session = engine.spark().session().newSession();
-        Stream.of("maxPartitionBytes", "openCostInBytes")
-                .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
+        folder = engine.folder();
         String key = stored.fields().get(0).name();
         SourceSpelling spelling = run.published().spelling();
-        Dataset<Row> rows = stored.datasetWithGaps(session, engine.folder())
+        Dataset<Row> rows = StoredScan.of(engine.spark().session(), folder, stored)
                 .withColumnRenamed(StoredRows.KEY, key)
                 .withColumns(Maps.toMap(
                         spelling.localTimes(), name -> Spark.column(name).cast(DataTypes.TimestampNTZType)));
@@ -138,17 +128,7 @@ public final class Candidates implements AutoCloseable {
         for (int part = 1; part < starts.length; part++) {
             starts[part] = starts[part - 1] + stored.parts().get(part - 1).rows();
         }
-        JavaRDD<Integer> files = Partitions.read(
-                rows.select("rank").javaRDD(),
-                (partition, ranks) -> ranks.hasNext()
-                        ? Arrays.binarySearch(starts, ranks.next().getLong(0) - 1)
-                        : -1);
-        layout = new Layout(Ints.toArray(files.collect()), starts);
-        Preconditions.checkState(
-                layout.parts.length == starts.length - 1
-                        && Arrays.stream(layout.parts).allMatch(part -> part >= 0),
-                "The files of run %s were split or joined",
-                run.id());
+        layout = new Layout(starts);
     }
 
     public Run run() {
@@ -172,7 +152,7 @@ public final class Candidates implements AutoCloseable {
     }
 
     public long count() {
-        return layout.starts[layout.parts.length];
+        return stored.count();
     }
 
     public String entity() {
@@ -181,11 +161,6 @@ public final class Candidates implements AutoCloseable {
 
     public JavaSparkContext context() {
         return context;
-    }
-
-    /** Returns how many buckets to shuffle this much data into: enough for each to stay within its size, and to use the cores. */
-    public int buckets(long amount, long perBucket) {
-        return (int) Math.max(amount / perBucket + 1, Math.min(layout.parts.length, context.defaultParallelism()));
     }
 
     /** Returns the same byte for every customer. */
@@ -201,41 +176,23 @@ public final class Candidates implements AutoCloseable {
     /** Returns an RDD in which each partition holds only its own index. */
     public JavaRDD<Integer> partitions() {
         return context.parallelize(
-                IntStream.range(0, layout.parts.length).boxed().toList(), layout.parts.length);
+                IntStream.range(0, layout.partitions()).boxed().toList(), layout.partitions());
     }
 
-    public JavaRDD<Cells> keys() {
-        return column(Spark.column(table.requireKey()));
+    /** Makes one fact about each partition from a reader of its file. The reader has the first {@code columns} columns. */
+    private <R> JavaRDD<R> readStored(int columns, Function2<Integer, RowReader, R> reader) {
+        StoredRows rows = stored.narrowed(columns);
+        Folder files = folder;
+        return partitions().map(partition -> {
+            try (RowReader row = rows.open(files, rows.parts().get(partition))) {
+                return reader.call(partition, row);
+            }
+        });
     }
 
-    /** Returns a column's value for each customer, as the first field of a row. The job fails if a partition's rows are not in rank order. */
+    /** Returns a column's value for each customer, in rank order, as the first field of a row. */
     public JavaRDD<Cells> column(Column column) {
-        return inRankOrder(table.rows().select(column, Spark.column("rank")), layout);
-    }
-
-    /** @param rows a Dataset whose second column is the rank */
-    static JavaRDD<Cells> inRankOrder(Dataset<Row> rows, Layout layout) {
-        return Cells.of(rows)
-                .mapPartitionsWithIndex(
-                        (partition, scan) -> new Iterator<Cells>() {
-                            private long rank = layout.firstRank(partition);
-
-                            @Override
-                            public boolean hasNext() {
-                                return scan.hasNext();
-                            }
-
-                            @Override
-                            public Cells next() {
-                                Cells row = scan.next();
-                                if (row.getLong(1) != rank++) {
-                                    throw new IllegalStateException(
-                                            "A scan of the run gave its rows out of rank order");
-                                }
-                                return row;
-                            }
-                        },
-                        true);
+        return Cells.of(table.rows().select(column));
     }
 
     /** Runs code that reads columns that the run stored beside its scores. If a column is missing, the error names the rule and says how to keep the column. */
@@ -262,66 +219,100 @@ public final class Candidates implements AutoCloseable {
         }
     }
 
-    /** Returns the {@link KeyIds} of a column's values, or of the customers' keys if the column is null. */
-    public JavaRDD<long[]> ids(String rule, @Nullable String column) {
-        String name =
-                column == null ? table.requireKey() : usingKept(rule, List.of(column), () -> table.column(column));
-        return ids.computeIfAbsent(name, unused -> {
-            Column key = column == null
-                    ? trimmed(table.rows(), name)
-                    : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name));
-            return keep(perRow(key, 2, KeyIds::of));
+    /** Returns the text of each customer's key. An erased customer's is empty. */
+    public JavaRDD<KeyTexts> keys() {
+        Layout shape = layout;
+        return readStored(
+                1,
+                (partition, row) -> KeyTexts.of(shape.size(partition), texts -> {
+                    row.next();
+                    ColumnCursor key = row.cell(0);
+                    if (!key.isNull() && key.isText()) {
+                        texts.add(key.bytes(), key.start(), key.length());
+                    } else if (!key.isNull()) {
+                        texts.addDigits(key.bits());
+                    }
+                }));
+    }
+
+    /** Returns a column's values as keys, or the customers' own keys if the column is null. */
+    public JavaRDD<KeyTexts> texts(String rule, @Nullable String column) {
+        if (column == null) {
+            return keys();
+        }
+        Layout shape = layout;
+        return texts.computeIfAbsent(usingKept(rule, List.of(column), () -> table.column(column)), name -> {
+            Column key = usingKept(rule, List.of(name), () -> KeyColumn.of(table, name))
+                    .cast(DataTypes.StringType);
+            return keep(Partitions.read(
+                    column(key),
+                    (partition, rows) -> KeyTexts.of(shape.size(partition), all -> {
+                        Cells row = rows.next();
+                        byte[] text = row.isNull(0) ? new byte[0] : row.getUtf8(0);
+                        all.add(text, 0, text.length);
+                    })));
         });
     }
 
-    /** Returns the formats (such as the lengths) of the keys that a result of {@link #ids} was hashed from. Call this only after a Spark job has read that result. */
-    public KeyForms formsOf(JavaRDD<long[]> read) {
-        return KeyForms.union(requireNonNull(formsByRdd.get(read.id())).value());
+    /** Adds the records of one partition to a side of a join, given its customers' texts and one more fact about them. */
+    public interface Packer<T> extends Serializable {
+        void pack(int firstRank, KeyTexts texts, T fact, KeyWriter out);
     }
 
-    /** Returns a column of stored keys ready for matching: text keys are trimmed, and other keys are unchanged. */
-    static Column trimmed(Dataset<Row> rows, String key) {
-        return rows.schema().apply(key).dataType() instanceof StringType
-                ? functions.trim(Spark.column(key))
-                : Spark.column(key);
+    /** Returns a side of a join that has at most one record for each customer. */
+    public <T> KeyedRecords records(JavaRDD<KeyTexts> keys, JavaRDD<T> facts, Packer<T> packer) {
+        Layout shape = layout;
+        return KeyedRecords.of(
+                partitions().zip(keys.zip(facts)),
+                count(),
+                (part, out) -> packer.pack(
+                        Math.toIntExact(shape.firstRank(part._1())),
+                        part._2()._1(),
+                        part._2()._2(),
+                        out));
+    }
+
+    /** Returns a record for each customer who has a text, with that text as the key, and the rank as an int. */
+    public KeyedRecords ranksBy(JavaRDD<KeyTexts> keys) {
+        return records(keys, partitions(), (firstRank, texts, unused, out) -> {
+            for (int row = 0; row < texts.size(); row++) {
+                if (!texts.isBlank(row)) {
+                    texts.addTo(out, row).addInt(firstRank + row);
+                }
+            }
+        });
+    }
+
+    /** Returns REMOVE for each placeholder that an erased customer left, and KEEP for every customer. */
+    public JavaRDD<byte[]> gaps() {
+        return stored.gaps() == 0
+                ? filled(Verdict.KEEP)
+                : keys().map(keys -> Verdict.removeIf(keys.size(), keys::isBlank));
     }
 
     /** Returns the salted hash of each customer's key. */
     public JavaRDD<long[]> hashes(String salt) {
         long seed = Keys.hash(salt, 0);
-        return perRow(
-                Spark.column(table.requireKey()),
-                1,
-                (row, type, keys, unused, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
-    }
-
-    /** Hashes a row's first field into one or more longs. */
-    private interface Hasher extends Serializable {
-        void hash(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] hashes, int at);
-    }
-
-    private JavaRDD<long[]> perRow(Column column, int width, Hasher hasher) {
-        Field.Type type = Field.of(
-                        "key", table.rows().select(column).schema().fields()[0].dataType())
-                .type();
-        Layout shape = layout;
-        CollectionAccumulator<KeyForms> seen = context.sc().collectionAccumulator();
-        JavaRDD<long[]> all = Partitions.read(column(column), (partition, rows) -> {
-            long[] hashes = new long[width * shape.size(partition)];
-            Keys keys = new Keys();
-            KeyForms own = new KeyForms();
-            seen.add(own);
-            for (int at = 0; at < hashes.length; at += width) {
-                hasher.hash(rows.next(), type, keys, own, hashes, at);
-            }
-            return hashes;
-        });
-        formsByRdd.put(all.id(), seen);
-        return all;
+        return keys().map(keys -> IntStream.range(0, keys.size())
+                .mapToLong(row -> keys.hash(row, seed))
+                .toArray());
     }
 
     public JavaRDD<double[]> scores() {
         return scores.get();
+    }
+
+    /** Reads the scores afresh, for a job that needs them only once. */
+    JavaRDD<double[]> readScores() {
+        Layout shape = layout;
+        return readStored(Scores.SCORE + 1, (partition, row) -> {
+            double[] values = new double[shape.size(partition)];
+            while (row.next()) {
+                values[(int) row.position()] =
+                        Double.longBitsToDouble(row.cell(Scores.SCORE).bits());
+            }
+            return values;
+        });
     }
 
     /** A column of doubles, with NaN for null. */

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.candidates;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -27,10 +26,5 @@ public final class CodeCounts {
             }
             return counts;
         }));
-    }
-
-    /** Returns how many customers have a rule's verdict other than KEEP, and so are removed by that rule. */
-    public static long ofAnswers(JavaRDD<byte[]> answers) {
-        return Arrays.stream(of(answers)).skip(1).sum();
     }
 }

@@ -3,10 +3,7 @@ package dev.shortlist.campaign.definition;
 import dev.shortlist.key.Keys;
 import dev.shortlist.run.rank.Portion;
 import java.io.Serializable;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
+import java.util.function.Predicate;
 
 /** The global holdout: customers who never get any offer. Each key is hashed on its own, so adding customers moves nobody in or out. */
 public record Holdout(Portion share, String salt) implements Serializable {
@@ -26,18 +23,10 @@ public record Holdout(Portion share, String salt) implements Serializable {
         return hash -> hash >>> (Long.SIZE - BITS) < threshold;
     }
 
-    public boolean holds(String key) {
-        return test().holds(Keys.hash(key, Keys.hash(hashSalt(), 0)));
-    }
-
-    /** Returns a boolean column that is true where the key, given as text, is held out. */
-    public Column holds(Column key) {
+    /** Returns a test of whether a key, given as text, is held out. */
+    public Predicate<String> ofKeys() {
         HashTest test = test();
         long seed = Keys.hash(hashSalt(), 0);
-        return functions
-                .udf(
-                        (UDF1<String, Boolean>) text -> text != null && test.holds(Keys.hash(text, seed)),
-                        DataTypes.BooleanType)
-                .apply(key);
+        return key -> test.holds(Keys.hash(key, seed));
     }
 }

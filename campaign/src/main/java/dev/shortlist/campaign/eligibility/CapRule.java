@@ -2,9 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import com.google.common.primitives.Ints;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.CodeCounts;
-import dev.shortlist.campaign.candidates.KeyJoin;
-import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Settings;
@@ -12,6 +10,7 @@ import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -20,10 +19,7 @@ import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.functions;
 
 /**
  * Removes the customers for whom one more contact would break a cap. A control counts towards the cap just as a contacted customer does.
@@ -48,18 +44,14 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
         if (!Rule.isKeyed(candidates, "a contact cap", findings)) {
             return candidates.filled(Verdict.KEEP);
         }
-        KeyJoin.Judge judge = entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP;
-        return Stream.concat(
-                        ContactHistory.of(history, engine.spark(), engine.folder()).stream()
-                                .map(slots ->
-                                        KeyedValues.ofStored(candidates, slots, functions.col(ContactHistory.ENTRY))),
-                        pastContacts.stream().flatMap(past -> contacts(candidates, past, findings).stream()))
-                .reduce(KeyedValues::plus)
-                .map(contacts -> matchKeys(candidates, contacts, judge))
-                .orElseGet(() -> candidates.filled(Verdict.KEEP));
+        KeyMatch.Judge judge = entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP;
+        List<KeyedRecords> contacts =
+                new ArrayList<>(List.of(ContactHistory.of(engine, history, ContactHistory.Controls.COUNT)));
+        pastContacts.forEach(past -> contacts.addAll(contacts(candidates, past, findings)));
+        return Rule.matchKeys(candidates, contacts, judge).answers();
     }
 
-    /** Decodes one customer's contacts, leaving out contacts that were left out at export or bounced. See {@link ContactHistory#ENTRY}. */
+    /** Decodes one customer's contacts, leaving out contacts that were left out at export or bounced. See {@link ContactHistory#of}. */
     private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck test) {
         List<CapCheck.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {
@@ -74,7 +66,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
         return contacts;
     }
 
-    private Optional<KeyedValues> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {
+    private List<KeyedRecords> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {
         Definitions<SourceDefinition> sources = engine.sources().definitions();
         String entity = sources.get(past.source()).entity();
         String scored = candidates.run().spec().source().definition().entity();
@@ -90,7 +82,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                         past.source(),
                         message + " No segment has that entity. Check the spelling of the source's entity.");
             }
-            return Optional.empty();
+            return List.of();
         }
 
         FeedReader.Feed feed = FeedReader.forRule(name(), () -> {
@@ -99,14 +91,15 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
             Entities.requireKeyed("Source " + past.source() + ", which holds past contacts,", read.entity());
             return read;
         });
-        KeyedValues contacts = feed.withErasedRows(candidates, null, FeedReader.UNDATED);
-        JavaRDD<byte[]> matches = matchKeys(candidates, contacts, offsets -> Verdict.REMOVE);
+        List<KeyedRecords> contacts = feed.withErasedRows(candidates, null, FeedReader.UNDATED);
+        long matches =
+                Rule.matchKeys(candidates, contacts, offsets -> Verdict.REMOVE).matches();
         FeedCheck check = new FeedCheck(
                 past.source(), Ref.source(past.source()), FeedPolicy.Use.EXCLUSION, new FeedSizes(engine), findings);
         long size = feed.records().count();
-        check.checkRecords(contacts, size, CodeCounts.ofAnswers(matches), past.mayBeEmpty() || feed.isErased());
+        check.checkRecords(feed.records(), size, matches, past.mayBeEmpty() || feed.isErased());
         check.checkInputs(feed);
         check.checkDates(feed.records().countOf(FeedReader.UNDATED), size);
-        return Optional.of(contacts);
+        return contacts;
     }
 }

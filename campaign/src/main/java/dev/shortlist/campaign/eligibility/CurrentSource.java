@@ -5,7 +5,7 @@ import static dev.shortlist.Texts.formatted;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
-import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
@@ -17,6 +17,7 @@ import dev.shortlist.run.store.SourceState;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
@@ -64,12 +65,13 @@ public final class CurrentSource {
         });
         Entities.requireSame(
                 "As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score the segment again.");
-        JavaRDD<byte[]> answers = candidates.keep(KeyJoin.match(
-                candidates,
-                candidates.ids(rule.name(), null),
-                feed.records(),
-                KeyJoin.Match.EXACT,
-                values -> Verdict.strongest(values) == 0 ? FILTER_FALSE : Verdict.strongest(values)));
+        JavaRDD<byte[]> answers = candidates.keep(KeyMatch.of(
+                        candidates,
+                        candidates.keys(),
+                        List.of(feed.records()),
+                        KeyMatch.Match.EXACT,
+                        values -> Verdict.strongest(values) == 0 ? FILTER_FALSE : Verdict.strongest(values))
+                .answers());
         if (where != null) {
             findings.optOuts.add(new OptOuts(null, feed.records(), feed.erasedRows()));
         }

@@ -5,8 +5,8 @@ import static dev.shortlist.Texts.formatted;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
-import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.feed.FeedPolicy;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
 import dev.shortlist.key.KeyForms;
@@ -32,7 +32,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
      *
      * @param matches how many of the run's customers the feed matches
      */
-    boolean checkRecords(KeyedValues records, long size, long matches, boolean mayBeEmpty) {
+    boolean checkRecords(KeyedRecords records, long size, long matches, boolean mayBeEmpty) {
         List<Message> signs = new ArrayList<>();
         if (records.keyless() > 0) {
             signs.add(Message.of(formatted(

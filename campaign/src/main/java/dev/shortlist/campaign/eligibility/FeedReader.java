@@ -6,9 +6,9 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.ErasedRows;
@@ -30,6 +30,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keep caches the records on the executors for as long as they are needed
  */
-record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
+record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<KeyedRecords.Chunk>> keep) {
     /** Markers that other tools write for a lost value, such as #REF!. In a file format with real nulls they arrive as text, and count as no key. */
     private static final Object[] NO_KEY = Stream.concat(
                     TextFormat.CSV.missing().stream(),
@@ -68,7 +70,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
      * @param unmatchableInputs the uploads of another entity that the source's SQL reads, and that erasures have removed rows from
      */
     record Feed(
-            KeyedValues records,
+            KeyedRecords records,
             String entity,
             @Nullable Long sourceRows,
             ErasedKeys erasedRows,
@@ -79,15 +81,18 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
 
         /** Returns the records, plus one with this value for each customer who matches a row that an erasure removed from this exclusion's source. */
-        KeyedValues withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
+        List<KeyedRecords> withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
             if (erasedRows.isEmpty()) {
-                return records;
+                return List.of(records);
             }
             Table run = candidates.table();
             Column key = KeyColumn.of(run, matchOn == null ? run.requireKey() : run.column(matchOn));
             Column erased = functions.not(erasedRows.lacks(Keys.loose(key.cast(DataTypes.StringType))));
-            return records.plus(
-                    KeyedValues.of(candidates::keep, run.rows().where(erased).select(key, functions.lit(value))));
+            return List.of(
+                    records,
+                    readValues(
+                            candidates::keep,
+                            run.rows().where(erased).select(key, functions.lit(value), run.readError())));
         }
     }
 
@@ -141,8 +146,8 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 Column readable = table.type(table.requireKey()) instanceof StringType
                         ? functions.when(functions.not(key.isin(NO_KEY)), key)
                         : key;
-                // Selecting the read errors keeps the reader from failing on a broken row, whose key may be intact.
-                KeyedValues records = KeyedValues.of(
+
+                KeyedRecords records = readValues(
                         keep,
                         table.rows()
                                 .where(rows.counts)
@@ -172,6 +177,12 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
     }
 
+    /** @param pairs rows of a key, an int and a read error */
+    private static KeyedRecords readValues(UnaryOperator<JavaRDD<KeyedRecords.Chunk>> keep, Dataset<Row> pairs) {
+        return KeyedRecords.read(
+                pairs, (row, payload) -> payload.addInt(row.getInt(1)), KeyedRecords.Reduction.NONE, keep);
+    }
+
     /** Returns the erased rows of a source and of each source that its SQL reads, limited to sources whose entity passes the test. */
     private Stream<ErasedRows> uploadsOf(Source source, Predicate<String> entity) {
         return Streams.stream(Traverser.forTree(Source::inputs).breadthFirst(source))
@@ -187,7 +198,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                     column == null || Names.matches(column, table.columns()).isEmpty()
                             ? table.requireKey()
                             : table.column(column);
-            return table.read(() -> KeyedValues.of(
+            return table.read(() -> readValues(
                             UnaryOperator.identity(),
                             table.rows().select(KeyColumn.of(table, name), functions.lit(0), table.readError()))
                     .forms());

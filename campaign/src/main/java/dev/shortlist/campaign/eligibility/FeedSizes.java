@@ -2,7 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
@@ -51,7 +51,7 @@ public record FeedSizes(ScoringEngine engine) {
         }
         FeedReader.Feed members = reader.members(feed.name(), null);
         Ref source = Ref.source(engine.segments().get(feed.name()).source());
-        return Map.of(feed, KeyJoin.countKeys(members.records()), source, requireNonNull(members.sourceRows()));
+        return Map.of(feed, KeyMatch.countKeys(members.records()), source, requireNonNull(members.sourceRows()));
     }
 
     /** Accepts this size as normal for a source or segment, and forgets its largest size and how many customers it matched. */

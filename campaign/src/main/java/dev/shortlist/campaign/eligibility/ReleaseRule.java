@@ -2,18 +2,16 @@ package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyJoin;
-import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.KeyMatch;
+import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.functions;
 
 /** Removes the customers that other releases selected. Their controls are removed too, since contacting a control would spoil the comparison. */
 public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Release> releases) implements Rule {
@@ -38,14 +36,20 @@ public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Releas
                                 + release.entry().replacedBy() + ".");
             }
         }
-        JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());
-        Optional<KeyedValues> selected = ContactHistory.of(releases, engine.spark(), engine.folder()).stream()
-                .map(audience -> KeyedValues.ofStored(candidates, audience, functions.lit((int) Verdict.REMOVE)))
-                .reduce(KeyedValues::plus);
-        selected.filter(unused -> exclusion.consent())
-                .ifPresent(records -> findings.optOuts.add(new OptOuts(exclusion.matchOn(), records, ErasedKeys.NONE)));
-        return selected.map(records ->
-                        KeyJoin.match(candidates, ids, records, KeyJoin.Match.EXACT_OR_LOOSE, Verdict::strongest))
-                .orElseGet(() -> candidates.filled(Verdict.KEEP));
+        JavaRDD<KeyTexts> keys = candidates.texts(name(), exclusion.matchOn());
+        KeyedRecords selected = KeyedRecords.ofStored(
+                engine,
+                releases.stream()
+                        .map(release -> release.frozen().selected().rows().narrowed(1))
+                        .toList(),
+                (table, row, payload) -> {
+                    payload.addInt(Verdict.REMOVE);
+                    return true;
+                });
+        if (exclusion.consent()) {
+            findings.optOuts.add(new OptOuts(exclusion.matchOn(), selected, ErasedKeys.NONE));
+        }
+        return KeyMatch.of(candidates, keys, List.of(selected), KeyMatch.Match.EXACT_OR_LOOSE, Verdict::strongest)
+                .answers();
     }
 }

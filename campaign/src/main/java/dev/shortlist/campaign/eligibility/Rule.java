@@ -1,9 +1,10 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyJoin;
-import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.KeyMatch;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.source.Table;
+import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 
 /** One eligibility rule, which removes some customers from a campaign's list. */
@@ -24,8 +25,8 @@ public interface Rule {
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
 
     /** Returns the judge's verdict on each customer whose key matches a record's, exactly or loosely (123 for 00123). */
-    default JavaRDD<byte[]> matchKeys(Candidates candidates, KeyedValues records, KeyJoin.Judge judge) {
-        return KeyJoin.match(candidates, candidates.ids(name(), null), records, KeyJoin.Match.EXACT_OR_LOOSE, judge);
+    static KeyMatch matchKeys(Candidates candidates, List<KeyedRecords> records, KeyMatch.Judge judge) {
+        return KeyMatch.of(candidates, candidates.keys(), records, KeyMatch.Match.EXACT_OR_LOOSE, judge);
     }
 
     /** Returns whether the run has a key. A run without a key stops the list, since the same row number is a different person each week. */

@@ -3,9 +3,8 @@ package dev.shortlist.campaign.eligibility;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.CodeCounts;
-import dev.shortlist.campaign.candidates.KeyJoin;
-import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.KeyMatch;
+import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
@@ -26,7 +25,7 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         String segment = requireNonNull(exclusion.segment());
         String matchOn = exclusion.matchOn();
-        JavaRDD<long[]> ids = candidates.ids(name(), matchOn);
+        JavaRDD<KeyTexts> keys = candidates.texts(name(), matchOn);
         FeedReader reader = new FeedReader(engine, candidates::keep);
         FeedReader.Feed feed = FeedReader.forRule(name(), () -> {
             FeedReader.Feed read = reader.members(
@@ -34,16 +33,18 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
             requireMatchable(exclusion, "Segment " + segment, read.entity(), candidates);
             return read;
         });
-        KeyedValues members = feed.withErasedRows(candidates, matchOn, Verdict.REMOVE);
-        JavaRDD<byte[]> answers = candidates.keep(
-                KeyJoin.match(candidates, ids, members, KeyJoin.Match.EXACT_OR_LOOSE, Verdict::strongest));
-        long matches = CodeCounts.ofAnswers(answers);
+        KeyMatch match = KeyMatch.of(
+                candidates,
+                keys,
+                feed.withErasedRows(candidates, matchOn, Verdict.REMOVE),
+                KeyMatch.Match.EXACT_OR_LOOSE,
+                Verdict::strongest);
         FeedPolicy.Use use = exclusion.consent() ? FeedPolicy.Use.CONSENT : FeedPolicy.Use.EXCLUSION;
         Function<Ref, FeedCheck> check = ref -> new FeedCheck(name(), ref, use, new FeedSizes(engine), findings);
         FeedCheck ofSegment = check.apply(Ref.segment(segment));
         ofSegment.checkInputs(feed);
         boolean sound = ofSegment.checkRecords(
-                        members, KeyJoin.countKeys(feed.records()), matches, exclusion.mayBeEmpty() || feed.isErased())
+                        feed.records(), match.keys(), match.matches(), exclusion.mayBeEmpty() || feed.isErased())
                 && (feed.sourceRows() == null
                         || check.apply(Ref.source(engine.segments().get(segment).source()))
                                 .checkSize(feed.sourceRows()));
@@ -51,13 +52,13 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
             findings.optOuts.add(new OptOuts(matchOn, feed.records(), feed.erasedRows()));
         }
         if (sound && exclusion.consent()) {
-            ofSegment.checkMatches(matches, candidates.run(), matchOn);
+            ofSegment.checkMatches(match.matches(), candidates.run(), matchOn);
             ofSegment.checkForms(
-                    members.forms(),
-                    candidates.formsOf(ids),
+                    feed.records().forms(),
+                    match.forms(),
                     () -> reader.formsIn(CurrentSource.of(engine, candidates.run()), matchOn));
         }
-        return answers;
+        return match.answers();
     }
 
     static void requireMatchable(Exclusion exclusion, String subject, String entity, Candidates candidates) {

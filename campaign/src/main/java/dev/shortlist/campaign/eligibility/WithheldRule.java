@@ -1,13 +1,11 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.functions;
 
 /** Removes the customers who were left out at export, or bounced, in another release of the campaign for the same date, even if no rule would remove them now. */
 public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engine) implements Rule {
@@ -23,10 +21,7 @@ public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engin
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
-        return withholdings.stream()
-                .map(each -> KeyedValues.ofStored(candidates, each.dataset(engine), functions.lit(0)))
-                .reduce(KeyedValues::plus)
-                .map(withheld -> matchKeys(candidates, withheld, values -> Verdict.REMOVE))
-                .orElseGet(() -> candidates.filled(Verdict.KEEP));
+        return Rule.matchKeys(candidates, List.of(DecisionTable.keysOf(engine, withholdings)), values -> Verdict.REMOVE)
+                .answers();
     }
 }

@@ -2,9 +2,11 @@ package dev.shortlist.campaign.history;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.shortlist.storage.Field;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +60,13 @@ public record Decision(
     /** How many columns {@link #of} needs, the key among them. */
     static final int OWN_COLUMNS = 6;
 
+    private static final Map<String, Outcome> OUTCOMES = Maps.uniqueIndex(List.of(Outcome.values()), Outcome::toString);
+
     static Decision of(@Nullable Object[] row) {
         return new Decision(
                 requireNonNull(row[0]),
                 (Long) row[1],
-                Outcome.valueOf(String.valueOf(row[3]).toUpperCase(Locale.ROOT)),
+                requireNonNull(OUTCOMES.get(row[3])),
                 (String) row[4],
                 (String) row[5],
                 (Double) row[2],

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.history;
 
-import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -13,9 +12,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** Writes one file of a {@link DecisionTable}, in rank order. No file is created until the first row is written. */
 public final class DecisionFileWriter implements AutoCloseable {
@@ -101,28 +99,22 @@ public final class DecisionFileWriter implements AutoCloseable {
     /**
      * Writes the same decision for every given customer.
      *
-     * @param customers rows with the key as the release stores it, and {@code rank}
+     * @param customers each customer's rank, or 0 if it is not known, and their key as the release stores it; in rank order
+     * @param count how many customers there are
      */
     public static DecisionTable writeAll(
-            Dataset<Row> customers,
+            JavaRDD<Tuple2<Long, Object>> customers,
+            long count,
             Folder folder,
             String directory,
             Subject subject,
-            Decision.Outcome outcome,
-            @Nullable String rule) {
+            byte[] label) {
         Field key = subject.key;
-        byte[] label = subject.label(outcome, rule, null);
-        long count = customers.count();
-        if (count == 0) {
-            return new DecisionTable(key, List.of());
-        }
-        JavaRDD<Cells> ranked =
-                Cells.of(customers.select(StoredRows.KEY, "rank").orderBy("rank"));
-        JavaRDD<DecisionTable.File> files = ranked.mapPartitions(rows -> {
+        JavaRDD<DecisionTable.File> files = customers.mapPartitions(rows -> {
             try (DecisionFileWriter writer = new DecisionFileWriter(folder, directory, key, count)) {
                 rows.forEachRemaining(row -> {
-                    writer.start().addCell(key, row, 0);
-                    writer.finish(row.isNull(1) ? 0 : row.getLong(1), Double.NaN, label);
+                    writer.start().addCell(key, row._2());
+                    writer.finish(row._1(), Double.NaN, label);
                 });
                 return writer.files().iterator();
             }

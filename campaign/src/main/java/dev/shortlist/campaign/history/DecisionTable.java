@@ -1,7 +1,9 @@
 package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
 import dev.shortlist.storage.Field;
@@ -58,7 +60,7 @@ public record DecisionTable(
     }
 
     /** Visits the decisions in a range of ranks, without reading the score, profit and exclusion columns of each offer. */
-    void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
+    public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
         int columns = offers == 0 ? Decision.OWN_COLUMNS : OfferFacts.SHARED_COLUMNS;
         read(rows().narrowed(columns), folder, first, last, action);
     }
@@ -97,7 +99,16 @@ public record DecisionTable(
         return offers == 0 ? rows().narrowed(Decision.OWN_COLUMNS) : rows();
     }
 
-    StoredRows rows() {
+    /** Returns a record for each decision in some tables, whose payload is the position of its table in the list, as an int. */
+    public static KeyedRecords keysOf(ScoringEngine engine, List<DecisionTable> tables) {
+        return KeyedRecords.ofStored(
+                engine, Lists.transform(tables, table -> table.rows().narrowed(1)), (table, row, payload) -> {
+                    payload.addInt(table);
+                    return true;
+                });
+    }
+
+    public StoredRows rows() {
         return new StoredRows(
                 fields(key, offers),
                 files.stream()

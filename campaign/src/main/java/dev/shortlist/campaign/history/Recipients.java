@@ -11,11 +11,33 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
-/** The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out at an export or bounced. */
-public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) implements Serializable {
+/**
+ * The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out at an export or bounced.
+ *
+ * @param sample the ranks of the only recipients to visit, in order; null for all
+ */
+public record Recipients(
+        DecisionTable selected,
+        List<DecisionTable> leftOut,
+        @Nullable List<Long> sample) implements Serializable {
+    public Recipients(DecisionTable selected, List<DecisionTable> leftOut) {
+        this(selected, leftOut, null);
+    }
+
+    public Recipients only(List<Long> ranks) {
+        return new Recipients(selected, leftOut, ranks);
+    }
+
     /** Visits the recipients with ranks from {@code first} to {@code last}, in rank order. */
     public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
+        if (sample != null) {
+            sample.stream()
+                    .filter(rank -> rank >= first && rank <= last)
+                    .forEach(rank -> selected.forRanks(folder, rank, rank, action));
+            return;
+        }
         Set<Object> gone = leftOut.stream()
                 .flatMap(table -> table.between(folder, first, last).stream())
                 .map(Decision::key)

@@ -3,198 +3,209 @@ package dev.shortlist.campaign.layout;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.shortlist.Names;
+import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.LayoutColumn;
 import dev.shortlist.campaign.definition.Variant;
-import dev.shortlist.campaign.history.OfferFacts;
+import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.ListFile;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.rank.Scores;
-import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
-import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
+import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arranges a release's recipients and seed addresses (the sender's own staff) in the columns and files of its export layout. The
- * executors write the files to the workspace, each in rank order.
+ * Arranges a release's recipients and seed addresses (the sender's own staff) in the columns and files of its export layout. The executors
+ * write the files to the workspace, each in rank order.
  */
 public final class LaidOutList {
     /** @param warnings the warnings about the seed addresses (the sender's own staff) */
     public record Result(OutgoingList list, List<String> warnings) {}
 
-    /** One column of the export file, with its value for a customer and for a seed address (the sender's own staff). */
-    private record OutputColumn(Field field, Column customer, Column seed, boolean isKey) {
-        static OutputColumn ofText(String heading, Column text) {
-            return new OutputColumn(new Field(heading, Field.Type.TEXT), text, text, false);
+    /** Writes rows to one new Parquet file for each file of the list that gets any. */
+    private record Writer(Folder folder, String directory, List<OutputColumn> columns, Map<Variant, Integer> fileOf)
+            implements Serializable {
+        /** The columns as they are stored. Headings are users' text, so they are numbered instead. */
+        List<Field> fields() {
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> columns.get(i).field().named("column_" + i))
+                    .toList();
         }
 
-        static OutputColumn of(Field field, Column customer, boolean isKey) {
-            return new OutputColumn(field, customer, functions.lit(null), isKey);
+        /** @param content passes on each row with its offer and test cell */
+        Map<Integer, StoredRows.Part> write(
+                Consumer<BiConsumer<Variant, Function<OutputColumn, @Nullable Object>>> content) {
+            Map<Integer, RowWriter> files = new HashMap<>();
+            @Nullable Object[] row = new Object[columns.size()];
+            try {
+                content.accept((variant, cells) -> {
+                    Arrays.setAll(row, i -> cells.apply(columns.get(i)));
+                    files.computeIfAbsent(requireNonNull(fileOf.get(variant)), unused -> open())
+                            .write(row);
+                });
+            } finally {
+                files.values().forEach(RowWriter::close);
+            }
+            return new HashMap<>(Maps.transformValues(files, RowWriter::part));
         }
 
-        /** Returns this column with the values for seed addresses (the sender's own staff) taken from a field. If its type differs from the customers', the column becomes text. */
-        OutputColumn filledBy(Field seeds) {
-            Field common =
-                    field.sparkType().equals(seeds.sparkType()) ? field : new Field(field.name(), Field.Type.TEXT);
-            return new OutputColumn(common, customer, functions.col(seeds.name()), isKey);
+        private RowWriter open() {
+            return new RowWriter(
+                    folder, directory + "/" + UUID.randomUUID() + ".parquet", StoredRows.stored(fields()), 0);
         }
     }
 
-    private record Rows(RowSource stored, List<Field> fields, int keyColumn) implements RowSource {
-        @Override
-        public int parts() {
-            return stored.parts();
-        }
-
-        @Override
-        public void read(int part, Consumer<@Nullable Object[]> action) {
-            stored.read(part, action);
-        }
-    }
-
-    private final ScoringEngine engine;
-    private final Release release;
+    private final Audience audience;
+    private final Candidates candidates;
     private final Layout layout;
     private final List<Variant> variants;
-    private final Map<String, Lookup> lookups;
-    private final StoredRows scores;
+    private final List<Lookup> lookups;
     private final List<String> own;
 
-    public LaidOutList(ScoringEngine engine, Release release, List<Lookup> lookups) {
-        this.engine = engine;
-        this.release = release;
+    /** Where the test cell is in a row of the audience. The offer, if there is one, comes just before it. */
+    private final int cellPlace;
+
+    /** @param recipients each of them who lacks a row in one of the look-ups is left out */
+    public LaidOutList(
+            ScoringEngine engine, Release release, Candidates candidates, Recipients recipients, List<Lookup> lookups) {
+        this.candidates = candidates;
+        this.lookups = lookups;
+        audience = new Audience(release.candidates(engine), recipients);
         own = release.columns(engine);
-        this.lookups = Maps.uniqueIndex(lookups, Lookup::source);
+        cellPlace = Scores.FIRST_KEPT + Integer.signum(recipients.selected().offers());
         layout = requireNonNull(release.frozen().campaign().layout());
         variants = release.frozen().campaign().variants();
-        scores = release.candidates(engine).rows();
     }
 
-    /** @param recipients the recipients' decisions; every recipient must have a row in every source that supplies columns of the export file */
-    public Result write(Dataset<Row> recipients, Seeds seeds, Manifest.Subject subject, String directory) {
+    public Result write(Seeds seeds, Manifest.Subject subject, String directory) {
         List<OutputColumn> columns = layout.columnsFor(own).entrySet().stream()
                 .map(column -> bind(column.getKey(), column.getValue()))
-                .map(column ->
-                        seeds.fieldOf(column.field.name()).map(column::filledBy).orElse(column))
+                .map(column -> seeds.placeFor(column.field().name())
+                        .map(place -> column.filledBy(seeds.fields(), place))
+                        .orElse(column))
                 .toList();
-
         // A seed address (the sender's own staff) gets the first offer and test cell of its file.
         Map<@Nullable String, Variant> firstByFile = new LinkedHashMap<>();
         variants.forEach(variant -> firstByFile.putIfAbsent(layout.fileOf(variant), variant));
         List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());
-        Column file = byVariant(variant -> names.indexOf(layout.fileOf(variant)));
+        Folder folder = audience.scores().folder();
+        Writer writer = new Writer(
+                folder, directory, columns, Maps.toMap(variants, variant -> names.indexOf(layout.fileOf(variant))));
 
-        Dataset<Row> seedRows = seeds.dataset(engine.spark().session(), firstByFile.values());
-        Dataset<Row> sorted = select(customers(recipients), columns, OutputColumn::customer, file)
-                .union(select(seedRows, columns, OutputColumn::seed, file))
-                .orderBy("file", "rank")
-                .drop("rank");
-        List<Field> numbered = IntStream.range(0, columns.size())
-                .mapToObj(i -> columns.get(i).field.named("column_" + i))
-                .toList();
-        List<StoredRows> stored = new SortedFiles(engine.folder(), directory, numbered).write(sorted, names.size());
+        List<Map<Integer, StoredRows.Part>> parts = new ArrayList<>(writeCustomers(writer));
+        parts.add(writer.write(out -> firstByFile
+                .values()
+                .forEach(variant ->
+                        seeds.rows().forEach(seed -> out.accept(variant, column -> column.ofSeed(seed, variant))))));
 
-        List<Field> fields = columns.stream().map(OutputColumn::field).toList();
-        int keyColumn = Iterables.indexOf(columns, OutputColumn::isKey);
-        List<ListFile> files = IntStream.range(0, names.size())
-                .mapToObj(i -> new ListFile(
-                        names.get(i),
-                        new Rows(stored.get(i).in(engine.folder()), fields, keyColumn),
-                        stored.get(i).count(),
-                        seeds.rows().size()))
-                .toList();
+        List<Field> fields = Lists.transform(columns, OutputColumn::field);
+        int keyColumn = Iterables.indexOf(columns, column -> column.place() == 0);
+        List<ListFile> files = new ArrayList<>();
+        for (String name : names) {
+            StoredRows stored = new StoredRows(
+                    writer.fields(),
+                    parts.stream()
+                            .map(part -> part.get(files.size()))
+                            .filter(Objects::nonNull)
+                            .toList());
+            RowSource rows =
+                    new RowSource.FromReader(fields, keyColumn, stored.parts().size(), stored.in(folder)::read);
+            files.add(new ListFile(name, rows, stored.count(), seeds.rows().size()));
+        }
         return new Result(new OutgoingList(files, layout.csv(), subject), warnings(seeds));
+    }
+
+    private List<Map<Integer, StoredRows.Part>> writeCustomers(Writer writer) {
+        JavaRDD<List<byte[][]>> lookedUp = candidates.partitions().map(unused -> List.of());
+        for (Lookup lookup : lookups) {
+            lookedUp = lookedUp.zip(lookup.rows())
+                    .map(part -> Stream.concat(part._1().stream(), Stream.<byte[][]>of(part._2()))
+                            .toList());
+        }
+        List<List<Field>> fields = lookups.stream().map(Lookup::fields).toList();
+        Audience customers = audience;
+        int cell = cellPlace;
+        return candidates
+                .partitions()
+                .zip(lookedUp)
+                .map(part -> writer.write(out -> customers.readWithPositions(part._1(), (listed, position) -> {
+                    Variant variant = new Variant(
+                            cell == Scores.FIRST_KEPT ? null : (String) listed[Scores.FIRST_KEPT],
+                            String.valueOf(listed[cell]));
+                    withLookedUp(listed, position, part._2(), fields)
+                            .ifPresent(row -> out.accept(variant, column -> column.ofCustomer(row, variant)));
+                })))
+                .collect();
+    }
+
+    /** Returns a row of the audience followed by the cells of each look-up, or empty if one of them has no row for the customer. */
+    private static Optional<@Nullable Object[]> withLookedUp(
+            @Nullable Object[] listed, int position, List<byte[][]> lookedUp, List<List<Field>> fields) {
+        List<@Nullable Object> row = new ArrayList<>(Arrays.asList(listed));
+        for (int lookup = 0; lookup < fields.size(); lookup++) {
+            byte[] packed = lookedUp.get(lookup)[position];
+            if (packed == null) {
+                return Optional.empty();
+            }
+            ByteBuffer cells = Block.reader(packed, 0, packed.length);
+            fields.get(lookup).forEach(field -> row.add(Block.readCell(field, cells)));
+        }
+        return Optional.of(row.toArray());
     }
 
     private OutputColumn bind(String heading, LayoutColumn column) {
         if (column instanceof LayoutColumn.Constant constant) {
-            return OutputColumn.ofText(heading, functions.lit(constant.constant()));
+            return OutputColumn.ofText(heading, variants, variant -> constant.constant());
         } else if (column instanceof LayoutColumn.Code codes) {
             return OutputColumn.ofText(
-                    heading, byVariant(variant -> codes.of(variant).orElseThrow()));
+                    heading, variants, variant -> codes.of(variant).orElseThrow());
         }
         LayoutColumn.Reference reference = (LayoutColumn.Reference) column;
-        if (reference.source() == null) {
-            return ownColumn(heading, reference.among(own));
+        int place = own.size();
+        for (Lookup lookup : lookups) {
+            for (Field field : lookup.fields()) {
+                if (lookup.source().equals(reference.source()) && field.name().equals(reference.column())) {
+                    return OutputColumn.at(field.named(heading), place);
+                }
+                place++;
+            }
         }
-        Field field = requireNonNull(lookups.get(reference.source())).fieldOf(reference.column());
-        return OutputColumn.of(field.named(heading), Spark.column(field.name()), false);
-    }
-
-    private OutputColumn ownColumn(String heading, String name) {
-        int place = scores.fields().stream().map(Field::name).toList().indexOf(name);
-        if (place < 0) {
-            return OutputColumn.ofText(heading, functions.col(name));
+        int listed = own.indexOf(reference.among(own));
+        if (listed >= Scores.FIRST_KEPT && listed <= cellPlace) {
+            return OutputColumn.ofText(
+                    heading,
+                    variants,
+                    variant -> listed == cellPlace ? variant.cell() : requireNonNull(variant.offer()));
         }
-        Field field = scores.fields().get(place).named(heading);
-        if (place == Scores.SCORE || place == Scores.RANK) {
-            String ofOffer = place == Scores.SCORE ? OfferFacts.SCORE : OfferFacts.RANK;
-            return OutputColumn.of(
-                    field, functions.col(release.frozen().selected().offers() > 0 ? ofOffer : scored(place)), false);
-        }
-        return OutputColumn.of(field, functions.col(scored(place)), place == 0);
-    }
-
-    /** Returns an alias for the run's column at this index, which cannot clash with the decisions' columns in a join. */
-    private static String scored(int place) {
-        return "scored_" + place;
-    }
-
-    private Dataset<Row> customers(Dataset<Row> recipients) {
-        Dataset<Row> run = engine.dataset(scores)
-                .toDF(IntStream.range(0, scores.fields().size())
-                        .mapToObj(LaidOutList::scored)
-                        .toArray(String[]::new));
-        Dataset<Row> customers =
-                recipients.join(run, functions.col(StoredRows.KEY).equalTo(functions.col(scored(0))));
-        for (Lookup lookup : lookups.values()) {
-            customers = lookup.addedTo(customers, engine);
-        }
-        return customers;
-    }
-
-    private Column byVariant(Function<Variant, Object> value) {
-        return functions.coalesce(variants.stream()
-                .map(variant -> {
-                    Column ofCell = functions.col(Release.CELL).equalTo(variant.cell());
-                    return functions.when(
-                            variant.offer() == null
-                                    ? ofCell
-                                    : ofCell.and(functions.col(Release.OFFER).equalTo(variant.offer())),
-                            value.apply(variant));
-                })
-                .toArray(Column[]::new));
-    }
-
-    private static Dataset<Row> select(
-            Dataset<Row> rows, List<OutputColumn> columns, Function<OutputColumn, Column> value, Column file) {
-        return rows.select(Stream.concat(
-                        IntStream.range(0, columns.size())
-                                .mapToObj(i -> value.apply(columns.get(i))
-                                        .cast(columns.get(i).field.sparkType())
-                                        .as("column_" + i)),
-                        Stream.of(file.as("file"), functions.col("rank")))
-                .toArray(Column[]::new));
+        return OutputColumn.at(audience.fields().get(listed).named(heading), listed);
     }
 
     private List<String> warnings(Seeds seeds) {

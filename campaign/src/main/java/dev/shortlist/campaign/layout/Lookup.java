@@ -1,75 +1,178 @@
 package dev.shortlist.campaign.layout;
 
 import static dev.shortlist.Texts.formatted;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Partitions;
+import dev.shortlist.campaign.candidates.Replies;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.Recipients;
+import dev.shortlist.campaign.join.Bucket;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.campaign.join.TextTally;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.key.Keys;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
-import dev.shortlist.storage.SortedFiles;
-import dev.shortlist.storage.StoredRows;
+import dev.shortlist.storage.Folder;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
+import scala.Tuple2;
 
 /**
- * The recipients' rows in a source that supplies columns of the export file, such as addresses, copied from one snapshot of the source.
+ * The recipients' rows in a source that supplies columns of the export file, such as addresses, from one snapshot of the source.
  *
- * @param columns as the layout names them
- * @param rows the key's text, and then those columns
+ * @param fields the columns, as the layout names them
+ * @param rows for each partition of the run, the packed cells of each recipient who has a row, and null for everyone else
+ * @param found how many recipients have a row, and {@code blank} how many of those rows have no value in any of the columns
  * @param size how many rows of the whole source have a key
  */
-public record Lookup(String source, List<String> columns, StoredRows rows, long size) {
+public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, long found, long blank, long size) {
+    private static final int RECIPIENTS = 0;
+    private static final int ROWS = 1;
 
-    /** @param directory where to keep the copy */
+    /** @param ambiguous the keys that have rows that differ */
+    private record Summary(long found, long blank, TextTally ambiguous) implements Serializable {
+        Summary plus(Summary other) {
+            return new Summary(found + other.found, blank + other.blank, ambiguous.add(other.ambiguous));
+        }
+    }
+
+    /** The result can be used until the candidates are closed. */
     public static Lookup read(
-            ScoringEngine engine,
-            String source,
-            List<String> columns,
-            String entity,
-            Dataset<Row> recipients,
-            String directory) {
-        Function<Table, Lookup> copy = table -> {
-            List<String> found = resolve(engine, source, table, columns, entity);
-            List<Field> fields = new ArrayList<>(List.of(new Field(StoredRows.KEY, Field.Type.TEXT)));
-            Column key = KeyColumn.of(table, table.requireKey())
-                    .cast(DataTypes.StringType)
-                    .as(StoredRows.KEY);
-            List<Column> cells = new ArrayList<>(List.of(key));
-            for (String column : found) {
-                Field field = Field.of("value_" + fields.size(), table.type(column));
-                fields.add(field);
-                cells.add(Spark.column(column).cast(field.sparkType()).as(field.name()));
+            ScoringEngine engine, String source, List<String> columns, Candidates candidates, Recipients recipients) {
+        KeyedRecords wanted = KeyedRecords.of(
+                decisions(engine, candidates, recipients).values(),
+                recipients.selected().count(),
+                (recipient, out) ->
+                        out.add(recipient.key().toString()).addInt(Math.toIntExact(requireNonNull(recipient.rank()))));
+        List<Field> fields = new ArrayList<>();
+        KeyedRecords offered = using(
+                engine,
+                source,
+                table -> table.read(() -> {
+                    List<Column> cells = new ArrayList<>(List.of(KeyColumn.of(table, table.requireKey())));
+                    for (String column : resolve(engine, source, table, columns, candidates.entity())) {
+                        fields.add(Field.of(columns.get(fields.size()), table.type(column)));
+                        cells.add(Spark.column(column)
+                                .cast(Iterables.getLast(fields).sparkType()));
+                    }
+                    cells.add(table.readError());
+                    return KeyedRecords.read(
+                            table.rows().select(cells.toArray(Column[]::new)),
+                            (row, payload) -> pack(fields, row, payload),
+                            KeyJoin.onlyKeysOf(List.of(wanted)),
+                            candidates::keep);
+                }));
+        Replies.Answered<Summary> joined = Replies.answer(
+                candidates,
+                KeyJoin.of(List.of(wanted, offered)),
+                Summary::plus,
+                (bucket, replies) -> answer(fields, bucket, replies));
+        Summary summary = joined.summary();
+        if (summary.ambiguous.count() > 0) {
+            throw ShortlistException.conflict(Message.of(formatted(
+                            "Source %s has rows that differ for %,d of the list's customers, such as ",
+                            source, summary.ambiguous.count()))
+                    .thenValue(summary.ambiguous.examples().get(0))
+                    .then(", so the layout cannot tell which to send. Give the source one row for each key."));
+        }
+        Candidates.Layout layout = candidates.layout();
+        JavaRDD<byte[][]> rows = Partitions.read(joined.replies(), (partition, blocks) -> {
+            byte[][] cells = new byte[layout.size(partition)][];
+            Replies.forEach(blocks, (reply, row) -> {
+                cells[row] = new byte[reply.getInt()];
+                reply.get(cells[row]);
+            });
+            return cells;
+        });
+        return new Lookup(source, fields, rows, summary.found, summary.blank, offered.count());
+    }
+
+    /** Returns the rank and the key of each recipient who has no row in the source, in rank order. */
+    public JavaRDD<Tuple2<Long, Object>> missingAmong(
+            ScoringEngine engine, Candidates candidates, Recipients recipients) {
+        return rows.zipPartitions(decisions(engine, candidates, recipients), (only, all) -> {
+            byte[][] cells = only.next();
+            return Streams.stream(all)
+                    .filter(recipient -> cells[recipient._1()] == null)
+                    .map(recipient -> new Tuple2<>(
+                            requireNonNull(recipient._2().rank()),
+                            recipient._2().key()))
+                    .iterator();
+        });
+    }
+
+    /** Returns the decision on each recipient, with the recipient's position in their partition. */
+    private static JavaPairRDD<Integer, Decision> decisions(
+            ScoringEngine engine, Candidates candidates, Recipients recipients) {
+        Folder folder = engine.folder();
+        Candidates.Layout layout = candidates.layout();
+        return candidates.partitions().flatMapToPair(partition -> {
+            long first = layout.firstRank(partition);
+            List<Tuple2<Integer, Decision>> all = new ArrayList<>();
+            recipients.forRanks(
+                    folder,
+                    first,
+                    first + layout.size(partition) - 1,
+                    decision -> all.add(new Tuple2<>((int) (requireNonNull(decision.rank()) - first), decision)));
+            return all.iterator();
+        });
+    }
+
+    /** Packs a row's cells. A row that cannot be read whole gets none, since its values may have shifted into the wrong columns. */
+    private static void pack(List<Field> fields, Cells row, Block payload) {
+        for (int i = 0; i < fields.size() && row.isNull(1 + fields.size()); i++) {
+            payload.addCell(fields.get(i), row, 1 + i);
+        }
+    }
+
+    private static Summary answer(List<Field> fields, Bucket bucket, Replies replies) {
+        long found = 0;
+        long blank = 0;
+        TextTally ambiguous = new TextTally();
+        for (int key = 0; key < bucket.keys(); key++) {
+            Iterable<ByteBuffer> rows = Iterables.filter(bucket.records(ROWS, key), ByteBuffer::hasRemaining);
+            ByteBuffer row = bucket.has(RECIPIENTS, key) ? Iterables.getFirst(rows, null) : null;
+            if (row != null && !Iterables.all(rows, row::equals)) {
+                ambiguous.add(bucket.text(key));
+            } else if (row != null) {
+                for (ByteBuffer recipient : bucket.records(RECIPIENTS, key)) {
+                    Block reply = replies.about(recipient.getInt());
+                    reply.addInt(row.remaining());
+                    reply.add(row.array(), row.position(), row.remaining());
+                    found++;
+                }
+                blank += Iterables.all(
+                                fields,
+                                field -> Keys.text(Objects.toString(Block.readCell(field, row), ""))
+                                        .isEmpty())
+                        ? 1
+                        : 0;
             }
-            // In a row that cannot be read whole, values may have shifted into the wrong columns.
-            Dataset<Row> wanted = table.rows()
-                    .where(table.readError().isNull())
-                    .select(cells.toArray(Column[]::new))
-                    .join(recipients.select(StoredRows.keyText().as(StoredRows.KEY)), StoredRows.KEY, "left_semi")
-                    .distinct();
-            long size = table.rows()
-                    .agg(functions.count(key), functions.count(table.readError()))
-                    .first()
-                    .getLong(0);
-            List<StoredRows> files = new SortedFiles(engine.folder(), directory, fields)
-                    .write(wanted.withColumn("file", functions.lit(0)), 1);
-            return new Lookup(source, columns, files.get(0), size);
-        };
-        Lookup lookup = using(engine, source, table -> table.read(() -> copy.apply(table)));
-        lookup.requireOneRowEach(engine);
-        return lookup;
+        }
+        return new Summary(found, blank, ambiguous);
     }
 
     /** Opens a source that an export file takes data from, and runs {@code work} on it. Any error is prefixed with "The layout cannot use source" and the source's name. */
@@ -94,59 +197,6 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                 .toList();
         problems.throwIfAny();
         return found;
-    }
-
-    private void requireOneRowEach(ScoringEngine engine) {
-        Row repeated = engine.dataset(rows)
-                .groupBy(StoredRows.KEY)
-                .count()
-                .where("count > 1")
-                .agg(functions.count(StoredRows.KEY), functions.min(StoredRows.KEY))
-                .first();
-        if (repeated.getLong(0) > 0) {
-            throw ShortlistException.conflict(Message.of(formatted(
-                            "Source %s has rows that differ for %,d of the list's customers, such as ",
-                            source, repeated.getLong(0)))
-                    .thenValue(repeated.getString(1))
-                    .then(", so the layout cannot tell which to send. Give the source one row for each key."));
-        }
-    }
-
-    /** Returns how many recipients have a row in which every looked-up column is blank. */
-    public long countBlank(ScoringEngine engine) {
-        Column text = functions.concat_ws(
-                "",
-                rows.fields().stream()
-                        .skip(1)
-                        .map(field -> functions.col(field.name()).cast(DataTypes.StringType))
-                        .toArray(Column[]::new));
-        return engine.dataset(rows).where(functions.trim(text).equalTo("")).count();
-    }
-
-    /** Returns the recipients who have no row in the source. */
-    public Dataset<Row> missingAmong(Dataset<Row> recipients, ScoringEngine engine) {
-        return joinedTo(recipients, engine, "left_anti");
-    }
-
-    /** The recipients with their looked-up columns, each under its {@link #fieldOf name}. */
-    Dataset<Row> addedTo(Dataset<Row> recipients, ScoringEngine engine) {
-        return joinedTo(recipients, engine, "inner");
-    }
-
-    Field fieldOf(String column) {
-        Field stored = rows.fields().get(1 + columns.indexOf(column));
-        return stored.named(nameInJoin(stored));
-    }
-
-    private Dataset<Row> joinedTo(Dataset<Row> recipients, ScoringEngine engine, String kind) {
-        Dataset<Row> found = engine.dataset(rows)
-                .toDF(rows.fields().stream().map(this::nameInJoin).toArray(String[]::new));
-        Column key = Spark.column(nameInJoin(rows.fields().get(0)));
-        return recipients.join(found, StoredRows.keyText().equalTo(key), kind);
-    }
-
-    private String nameInJoin(Field stored) {
-        return source + " " + stored.name();
     }
 
     /**

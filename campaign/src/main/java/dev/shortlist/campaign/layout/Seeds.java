@@ -13,7 +13,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.LayoutColumn;
-import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.eligibility.OptOuts;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
@@ -27,8 +26,6 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,13 +36,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,45 +170,20 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
         }
     }
 
-    /** The column of {@link #dataset} that fills a heading of the export file, if the source of the seed addresses has one. */
-    Optional<Field> fieldOf(String heading) {
+    /** The position in a row of the column that fills a heading of the export file, if the source of the seed addresses has one. */
+    Optional<Integer> placeFor(String heading) {
         String column = wanted.get(heading);
         return Stream.of(heading, column, keyName.equals(column) ? fields.get(0).name() : null)
                 .filter(name -> column != null && name != null)
                 .flatMap(name -> onlyMatch(name, names()).stream())
                 .findFirst()
-                .map(name -> fields.get(placeOf(name)).named(STORED + placeOf(name)));
+                .map(this::placeOf);
     }
 
     List<String> blankHeadings() {
         return wanted.keySet().stream()
-                .filter(heading -> fieldOf(heading).isEmpty())
+                .filter(heading -> placeFor(heading).isEmpty())
                 .toList();
-    }
-
-    /**
-     * Returns a row for each seed address (the sender's own staff) and variant of the message, with its {@code offer}, its
-     * {@code cell}, and a {@code rank} that sorts after all customers.
-     */
-    Dataset<Row> dataset(SparkSession session, Collection<Variant> variants) {
-        List<Row> all = new ArrayList<>();
-        for (Variant variant : variants) {
-            for (@Nullable Object[] row : rows) {
-                all.add(RowFactory.create(Stream.concat(
-                                Arrays.stream(row),
-                                Stream.of(variant.offer(), variant.cell(), Long.MAX_VALUE / 2 + all.size()))
-                        .toArray()));
-            }
-        }
-        StructType schema = new StructType();
-        for (Field field : fields) {
-            schema = schema.add(STORED + schema.size(), field.sparkType());
-        }
-        return session.createDataFrame(
-                all,
-                schema.add(Release.OFFER, DataTypes.StringType)
-                        .add(Release.CELL, DataTypes.StringType)
-                        .add("rank", DataTypes.LongType));
     }
 
     /** Finds a customer column in the source of the seed addresses (the sender's own staff), under one of its export headings or under its own name. */

@@ -2,19 +2,14 @@ package dev.shortlist.campaign.measure;
 
 import static dev.shortlist.Texts.formatted;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.interval.ConfidenceInterval;
 import org.apache.commons.math3.stat.interval.IntervalUtils;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.StatCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,29 +48,34 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         }
     }
 
-    /** Returns an arm for each value of the {@code group} column. The customers must already be joined to their outcomes. */
-    static Map<String, Arm> by(Column group, Dataset<Row> customers) {
-        Column responses = functions.col(Outcomes.RESPONSES);
-        Column value = functions.col(Outcomes.VALUE);
-        return customers
-                .where(group.isNotNull())
-                .groupBy(group.cast(DataTypes.StringType))
-                .agg(
-                        functions.count(responses),
-                        functions.count_if(responses.gt(0)),
-                        functions.sum(responses),
-                        functions.sum(value),
-                        functions.var_pop(value))
-                .collectAsList()
-                .stream()
-                .collect(Collectors.toMap(
-                        row -> row.getString(0),
-                        row -> new Arm(
-                                row.getLong(1),
-                                row.getLong(2),
-                                row.getLong(3),
-                                row.getDecimal(4),
-                                row.getDouble(5) * row.getLong(1))));
+    /** Adds up the customers of one group. */
+    static final class Builder implements Serializable {
+        private final StatCounter spread = new StatCounter();
+        private final Money revenue = new Money();
+        private long responders;
+        private long responses;
+
+        void add(long ownResponses, Money value) {
+            spread.merge(value.toDouble());
+            revenue.add(value);
+            responders += Long.signum(ownResponses);
+            responses += ownResponses;
+        }
+
+        Builder add(Builder other) {
+            spread.merge(other.spread);
+            revenue.add(other.revenue);
+            responders += other.responders;
+            responses += other.responses;
+            return this;
+        }
+
+        Arm build() {
+            long customers = spread.count();
+            return customers == 0
+                    ? EMPTY
+                    : new Arm(customers, responders, responses, revenue.toDecimal(), spread.popVariance() * customers);
+        }
     }
 
     Arm plus(Arm other) {

@@ -1,14 +1,14 @@
 package dev.shortlist.campaign.measure;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.Release;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,15 +17,22 @@ import org.jspecify.annotations.Nullable;
  * @param imbalance why the cells cannot be compared with the control; empty if they can
  */
 record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String> imbalance) {
-    /** @param balance checks that the controls have scores like the contacted customers; called only if there are both controls and contacted customers */
-    static Comparison of(Release release, Dataset<Row> withOutcomes, Supplier<Optional<String>> balance) {
-        Comparison unchecked = new Comparison(
-                release.frozen().campaign().cellNames(),
-                Arm.by(functions.col(Release.CELL), withOutcomes),
-                Optional.empty());
+
+    /**
+     * @param offer null for the whole release
+     * @param balance checks that the controls have scores like the contacted customers; called only if there are both controls and contacted customers
+     */
+    static Comparison of(
+            Release release, Arms<Variant> all, @Nullable String offer, Supplier<Optional<String>> balance) {
+        List<String> cells = release.frozen().campaign().cellNames();
+        Map<String, Arm> arms = Maps.toMap(
+                Iterables.concat(cells, List.of(Campaign.CONTROL)),
+                cell -> all.of(
+                        variant -> variant.cell().equals(cell) && (offer == null || offer.equals(variant.offer()))));
+        Comparison unchecked = new Comparison(cells, arms, Optional.empty());
         return unchecked.control().customers() == 0 || unchecked.treated().customers() == 0
                 ? unchecked
-                : new Comparison(unchecked.cellNames, unchecked.arms, balance.get());
+                : new Comparison(cells, arms, balance.get());
     }
 
     Arm control() {

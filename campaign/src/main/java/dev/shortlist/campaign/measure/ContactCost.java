@@ -1,5 +1,8 @@
 package dev.shortlist.campaign.measure;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.Release;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 record ContactCost(long contacts, @Nullable BigDecimal cost) {
     static final ContactCost NONE = new ContactCost(0, BigDecimal.ZERO);
 
-    /** @param offer the offer whose cost applies; ignored unless the release has offers */
-    static ContactCost of(Release release, String offer, long contacts, OutcomeRequest request) {
+    static ContactCost of(Release release, Variant variant, long contacts, OutcomeRequest request) {
         BigDecimal each = request.cost() != null
                 ? request.cost()
-                : release.frozen().campaign().costOf(offer);
+                : release.frozen().campaign().costOf(requireNonNullElse(variant.offer(), release.campaign()));
         return new ContactCost(contacts, each == null ? null : each.multiply(BigDecimal.valueOf(contacts)));
     }
 

@@ -1,11 +1,6 @@
 package dev.shortlist.campaign.measure;
 
 import java.io.Serializable;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** The outcomes of the customers in a range of a run's ranks. The treated and control counts leave out customers whose arm is not known. */
@@ -23,43 +18,53 @@ record Counts(
         implements Serializable {
     static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-    /** Returns a row of counts for each value of the column, for {@link #of} to read. The column is renamed {@code stretch}. */
-    static Dataset<Row> by(Column stretch, Dataset<Row> customers) {
-        Column responded = functions.col(Outcomes.RESPONSES).gt(0);
-        Column treated = functions.col(Outcomes.TREATED);
-        return customers
-                .groupBy(stretch.as("stretch"))
-                .agg(
-                        functions.count(responded),
-                        functions.count_if(responded),
-                        functions.sum(Outcomes.VALUE).cast(DataTypes.DoubleType),
-                        functions.sum("score"),
-                        functions.count_if(treated),
-                        functions.count_if(treated.and(responded)),
-                        functions.count_if(functions.not(treated)),
-                        functions.count_if(functions.not(treated).and(responded)),
-                        valueOf(treated),
-                        valueOf(functions.not(treated)));
-    }
+    /** Adds up customers one at a time, with exact sums of money. */
+    static final class Running implements Serializable {
+        private final long[] customers = new long[Outcome.TREATED + 1];
+        private final long[] responders = new long[customers.length];
+        private final Money[] values = {new Money(), new Money(), new Money()};
+        private final Money value = new Money();
+        private double scores;
 
-    private static Column valueOf(Column arm) {
-        return functions
-                .sum(functions.when(arm, functions.col(Outcomes.VALUE)).otherwise(0))
-                .cast(DataTypes.DoubleType);
-    }
+        /** @param outcome null if the source has no row for the customer */
+        void add(double score, @Nullable Outcome outcome) {
+            scores += score;
+            customers[outcome == null ? Outcome.UNASSIGNED : outcome.group]++;
+            if (outcome != null && outcome.responses > 0) {
+                responders[outcome.group]++;
+                values[outcome.group].add(outcome.value);
+                value.add(outcome.value);
+            }
+        }
 
-    static Counts of(Row row) {
-        return new Counts(
-                row.getLong(1),
-                row.getLong(2),
-                row.getDouble(3),
-                row.getDouble(4),
-                row.getLong(5),
-                row.getLong(6),
-                row.getLong(7),
-                row.getLong(8),
-                row.getDouble(9),
-                row.getDouble(10));
+        Running add(Running other) {
+            for (int group = 0; group < customers.length; group++) {
+                customers[group] += other.customers[group];
+                responders[group] += other.responders[group];
+                values[group].add(other.values[group]);
+            }
+            value.add(other.value);
+            scores += other.scores;
+            return this;
+        }
+
+        Running copy() {
+            return new Running().add(this);
+        }
+
+        Counts counts() {
+            return new Counts(
+                    customers[Outcome.UNASSIGNED] + customers[Outcome.CONTROL] + customers[Outcome.TREATED],
+                    responders[Outcome.UNASSIGNED] + responders[Outcome.CONTROL] + responders[Outcome.TREATED],
+                    value.toDouble(),
+                    scores,
+                    customers[Outcome.TREATED],
+                    responders[Outcome.TREATED],
+                    customers[Outcome.CONTROL],
+                    responders[Outcome.CONTROL],
+                    values[Outcome.TREATED].toDouble(),
+                    values[Outcome.CONTROL].toDouble());
+        }
     }
 
     Counts plus(Counts other) {

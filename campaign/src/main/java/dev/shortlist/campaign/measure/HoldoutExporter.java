@@ -7,6 +7,9 @@ import dev.shortlist.campaign.eligibility.FeedCheck;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.feed.FeedPolicy;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.join.Bucket;
+import dev.shortlist.campaign.join.KeyJoin;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
@@ -14,11 +17,17 @@ import dev.shortlist.export.Destination;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
@@ -37,24 +46,30 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                 .orElseThrow(() -> ShortlistException.conflict(
                         "The workspace has no holdout. An admin sets one in the settings, as in holdout: 5%."));
         try (SegmentKeys members = SegmentKeys.read(engine, segment)) {
-            if (members.keys().count() == 0) {
+            if (members.records().count() == 0) {
                 throw ShortlistException.conflict("Segment " + segment
                         + " has nobody, so its holdout would be empty. Check that its source has been loaded.");
             }
+            JavaRDD<Bucket> distinct = KeyJoin.of(List.of(members.records()));
             Findings findings = new Findings(allowed);
             FeedSizes sizes = new FeedSizes(engine);
             new FeedCheck(segment, Ref.segment(segment), FeedPolicy.Use.HOLDOUT, sizes, findings)
-                    .checkSize(members.keys().count());
+                    .checkSize(distinct.map(bucket -> (long) bucket.keys()).reduce(Long::sum));
             findings.throwIfBlocked();
             Column key = functions.col(StoredRows.KEY);
-            StoredRows held = new SortedFiles(
-                            engine.folder(), members.directory(), members.keys().fields())
-                    .write(
-                            members.dataset()
-                                    .where(holdout.holds(key))
-                                    .orderBy(functions.length(key), key)
-                                    .withColumn("file", functions.lit(0)),
-                            1)
+            JavaRDD<String> heldOut = distinct.flatMap(bucket -> IntStream.range(0, bucket.keys())
+                    .mapToObj(bucket::text)
+                    .filter(holdout.ofKeys())
+                    .iterator());
+            Dataset<Row> sorted = engine.spark()
+                    .session()
+                    .createDataset(heldOut.rdd(), Encoders.STRING())
+                    .toDF(StoredRows.KEY)
+                    .orderBy(functions.length(key), key)
+                    .withColumn("file", functions.lit(0));
+            List<Field> fields = List.of(new Field(members.key(), Field.Type.TEXT));
+            StoredRows held = new SortedFiles(engine.folder(), attempt.scratch(Releases.DIRECTORY + "/"), fields)
+                    .write(sorted, 1)
                     .get(0);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));

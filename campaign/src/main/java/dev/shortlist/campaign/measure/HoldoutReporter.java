@@ -4,6 +4,7 @@ import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Multiset;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Holdout;
@@ -11,33 +12,23 @@ import dev.shortlist.campaign.definition.KnownNames;
 import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
-import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.distribution.BinomialDistribution;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a segment's held-out customers with the rest, by intention to treat: the holdout's hash decides each customer's arm, contacted or not. */
 public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-    private static final String ARM = "arm";
-    private static final String REST = "rest";
-    private static final String HELD = "holdout";
-    private static final String SWITCHED = "switched";
+
     private static final String NO_HOLDOUT =
             "The workspace has no holdout to compare with. An admin sets one in the settings, as in holdout: 5%.";
 
@@ -67,7 +58,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     }
 
     /** A release's contacts with one offer in one group of the report, such as the customers who were never held out. */
-    private record Reached(Release release, String arm, ContactCost cost) {}
+    private record Reached(Release release, HoldoutOutcomes.Group arm, ContactCost cost) {}
 
     public HoldoutReport report(Request request) {
         try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
@@ -77,28 +68,27 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                     members.entity(),
                     request.from,
                     request.to,
-                    (outcomes, warnings) -> report(request, members.dataset(), sent, outcomes, warnings));
+                    (outcomes, warnings) -> report(request, members.records(), sent, outcomes, warnings));
         }
     }
 
     private HoldoutReport report(
-            Request request, Dataset<Row> members, List<Release> sent, Outcomes outcomes, List<String> warnings) {
+            Request request, KeyedRecords members, List<Release> sent, Outcomes outcomes, List<String> warnings) {
         ReportPeriod period = outcomes.period(engine.catalog().today());
         String value = period.valueColumn();
         List<Holdout> holdouts = holdoutsOf(sent);
-        Dataset<Row> customers = members.withColumn(ARM, armOf(holdouts));
-        OutcomeCounts account = outcomes.account(members, "segment " + request.segment, warnings);
-        Map<String, Arm> arms = Arm.by(functions.col(ARM), outcomes.joinedTo(customers));
-        Arm rest = arms.getOrDefault(REST, Arm.EMPTY);
-        Arm held = arms.getOrDefault(HELD, Arm.EMPTY);
-        long switched = arms.getOrDefault(SWITCHED, Arm.EMPTY).customers();
+        HoldoutOutcomes joined = HoldoutOutcomes.of(engine, members, holdouts, sent, outcomes, warnings);
+        OutcomeCounts account = joined.tally().checked(outcomes, "segment " + request.segment, warnings);
+        Arm rest = joined.arms().of(HoldoutOutcomes.Group.REST::equals);
+        Arm held = joined.arms().of(HoldoutOutcomes.Group.HELD::equals);
+        long switched = joined.arms().of(HoldoutOutcomes.Group.SWITCHED::equals).customers();
         if (rest.customers() == 0 || held.customers() == 0) {
             throw ShortlistException.invalid(
                     (held.customers() == 0 ? "Nobody" : "Everybody") + " in segment " + request.segment
                             + " was held out throughout the period, so there is nothing to compare. Choose a larger segment, or a period with one holdout.");
         }
         rest.fewBuyers(held, value).ifPresent(warnings::add);
-        List<Reached> reached = reached(sent, customers, request.measure);
+        List<Reached> reached = reached(sent, joined.contacts(), request.measure);
         if (reached.isEmpty()) {
             warnings.add(
                     "No release reached the segment in this period, so any difference is chance, or the work of other channels.");
@@ -131,7 +121,10 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                 switched,
                 byRelease(sent, reached),
                 total(reached, each -> true).cost(),
-                Payoff.of(restFigures.revenueUplift(), total(reached, each -> each.arm.equals(REST)), request.measure),
+                Payoff.of(
+                        restFigures.revenueUplift(),
+                        total(reached, each -> each.arm == HoldoutOutcomes.Group.REST),
+                        request.measure),
                 account,
                 warnings);
     }
@@ -155,16 +148,6 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                 .toList();
     }
 
-    private static Column armOf(List<Holdout> holdouts) {
-        List<Column> holds = holdouts.stream()
-                .map(holdout -> holdout.holds(functions.col(StoredRows.KEY)))
-                .toList();
-        return functions
-                .when(holds.stream().reduce(Column::and).orElseThrow(), HELD)
-                .when(holds.stream().reduce(Column::or).orElseThrow(), SWITCHED)
-                .otherwise(REST);
-    }
-
     /** Returns a message if the held-out share is implausible. A segment filter that campaigns affect, such as "bought lately", can cause that. */
     private static Optional<String> imbalance(List<Holdout> holdouts, long held, long all) {
         double expected = holdouts.stream()
@@ -184,26 +167,17 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         return Optional.empty();
     }
 
-    private List<Reached> reached(List<Release> sent, Dataset<Row> customers, OutcomeRequest request) {
-        Column key = StoredRows.keyText().as(StoredRows.KEY);
-        List<Row> counts = IntStream.range(0, sent.size())
-                .mapToObj(place -> sent.get(place)
-                        .addressees()
-                        .dataset(engine)
-                        .select(key, functions.lit(place).as("place"), functions.col(Release.OFFER)))
-                .reduce(Dataset::union)
-                .map(contacts -> contacts.join(customers, StoredRows.KEY)
-                        .groupBy("place", Release.OFFER, ARM)
-                        .count()
-                        .collectAsList())
-                .orElse(List.of());
-        List<Reached> reached = new ArrayList<>();
-        for (Row row : counts) {
-            Release release = sent.get(row.getInt(0));
-            ContactCost cost = ContactCost.of(release, row.getString(1), row.getLong(3), request);
-            reached.add(new Reached(release, row.getString(2), cost));
-        }
-        return reached;
+    private static List<Reached> reached(
+            List<Release> sent, Multiset<HoldoutOutcomes.Contact> contacts, OutcomeRequest request) {
+        return contacts.elementSet().stream()
+                .map(contact -> {
+                    Release release = sent.get(contact.release());
+                    return new Reached(
+                            release,
+                            contact.group(),
+                            ContactCost.of(release, contact.variant(), contacts.count(contact), request));
+                })
+                .toList();
     }
 
     private static List<HoldoutReport.Sent> byRelease(List<Release> sent, List<Reached> reached) {

@@ -3,13 +3,15 @@ package dev.shortlist.campaign.measure;
 import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.Message;
+import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.join.Bucket;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.key.Keys;
 import dev.shortlist.model.Reject;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.CellType;
@@ -17,35 +19,28 @@ import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
 /** A source of outcomes, read once and summed for each key. A customer with no row in it did not respond. */
 final class Outcomes implements AutoCloseable {
-    /** The columns that {@link #joinedTo} adds. Treated is null where it is not known. */
-    static final String RESPONSES = "_responses";
+    /** The side of a join that holds the outcomes. */
+    static final int SIDE = 0;
 
-    static final String VALUE = "_value";
-    static final String TREATED = "_treated";
-
-    private static final String KEY = "_outcome_key";
-
-    /** Money is added up exactly, so that a total does not depend on the order of the rows. */
-    private static final CellType MONEY = CellType.parse("decimal(26,8)");
+    private static final CellType MONEY = CellType.parse("decimal(" + Money.DIGITS + "," + Money.PLACES + ")");
 
     /**
      * Which rows count, and for how much.
@@ -65,7 +60,7 @@ final class Outcomes implements AutoCloseable {
     private final String source;
     private final Table table;
     private final Criteria criteria;
-    private final Dataset<Row> byKey;
+    private final KeyedRecords records;
 
     /** Reads and sums the outcomes, skipping the rows of erased customers. */
     Outcomes(ScoringEngine engine, String source, Table table, Criteria criteria) {
@@ -85,13 +80,7 @@ final class Outcomes implements AutoCloseable {
                 functions.when(requireNonNull(response).candidates(), response.readError()),
                 functions.when(requireNonNull(treated).candidates(), treated.readError())));
         Column responds = response.passes();
-        Column value = functions.lit(0).cast(MONEY.sparkType());
-        if (valueColumn != null) {
-            value = table.type(valueColumn) instanceof NumericType
-                    ? table.withDecimalFloats(valueColumn, Spark.column(valueColumn))
-                            .try_cast(MONEY.sparkType())
-                    : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format(valueColumn));
-        }
+        Column value = valueColumn == null ? functions.lit(0.0) : amountIn(valueColumn);
         Window window = criteria.window;
         if (window != null) {
             Column date = table.dates(window.column);
@@ -104,26 +93,19 @@ final class Outcomes implements AutoCloseable {
             readErrors.add(functions.when(responds, readErrorOf(valueColumn, value, "is not a number")));
         }
         Column readError = functions.coalesce(readErrors.toArray(Column[]::new));
-        Column counts = responds.and(readError.isNull());
-        Column countedValue = functions.when(functions.col("counts"), functions.col("value"));
-        byKey = table.rows()
+        Column group = functions
+                .when(treated.passes(), Outcome.TREATED)
+                .when(functions.not(treated.passes()), Outcome.CONTROL);
+        Dataset<Row> rows = table.rows()
                 .where(engine.sources()
                         .isNotErased(table, engine.sources().definitions().get(source)))
-                .select(
-                        requireNonNull(key).cast(DataTypes.StringType).as(KEY),
-                        counts.as("counts"),
-                        value.as("value"),
-                        treated.passes().as("treated"),
-                        readError.as("read_error"))
-                .groupBy(KEY)
-                .agg(
-                        functions.count_if(functions.col("counts")).as(RESPONSES),
-                        functions.sum(countedValue).as(VALUE),
-                        functions.max("treated").as(TREATED),
-                        functions.count(functions.lit(1)).as("_rows"),
-                        functions.count("read_error").as("_unreadable"),
-                        functions.min("read_error").as("_read_error"))
-                .persist(StorageLevel.MEMORY_AND_DISK());
+                .select(requireNonNull(key), value, group.otherwise(Outcome.UNASSIGNED), responds, readError);
+        boolean doubles = rows.schema().fields()[1].dataType() instanceof DoubleType;
+        records = KeyedRecords.read(
+                rows,
+                (row, payload) -> outcomeOf(row, doubles).writeTo(payload),
+                KeyJoin.combining((outcomes, payload) -> Outcome.of(outcomes).writeTo(payload)),
+                KeyedRecords::cached);
     }
 
     /** Opens a source of outcomes, checks that its keys are of this entity, and runs {@code work} on one snapshot of it. */
@@ -151,44 +133,16 @@ final class Outcomes implements AutoCloseable {
                 window.first, window.last, provisional, criteria.response, window.column, criteria.value);
     }
 
-    /** Returns the customers with their outcome columns added. A customer with no outcomes gets 0 responses and a value of 0. */
-    Dataset<Row> joinedTo(Dataset<Row> customers) {
-        return customers
-                .join(byKey.select(KEY, RESPONSES, VALUE, TREATED), matches(), "left")
-                .withColumn(RESPONSES, functions.coalesce(functions.col(RESPONSES), functions.lit(0L)))
-                .withColumn(VALUE, functions.coalesce(functions.col(VALUE), functions.lit(0)))
-                .drop(KEY);
-    }
-
-    /** Replaces the value column of customers who are already joined to their outcomes: a responder gets {@code value}, and anyone else 0. */
-    static Dataset<Row> valuedAt(Column value, Dataset<Row> customers) {
-        Column earned = functions.when(functions.col(RESPONSES).gt(0), value).otherwise(0);
-        return customers.withColumn(VALUE, earned.cast(MONEY.sparkType()));
-    }
-
-    /**
-     * Accounts for every row, and refuses outcomes that would mislead.
-     *
-     * @param whom how a message refers to the customers
-     */
-    OutcomeCounts account(Dataset<Row> customers, String whom, List<String> warnings) {
-        Column key = functions.col(KEY);
-        Row all = byKey.agg(
-                        total(functions.col("_rows")),
-                        functions.count(key),
-                        total(functions.when(key.isNull(), functions.col("_rows"))),
-                        total(functions.col("_unreadable")),
-                        functions.min("_read_error"))
-                .first();
-        long rows = all.getLong(0);
-        long keys = all.getLong(1);
-        long unreadable = all.getLong(3);
-        if (keys == 0) {
+    /** Returns the buckets of a join in which the outcomes are the first side. Throws if the outcomes are empty, or too many are unreadable. */
+    JavaRDD<Bucket> joinedTo(List<KeyedRecords> others, List<String> warnings) {
+        if (records.count() == 0) {
             throw ShortlistException.invalid("There are no outcomes: " + table.title()
                     + " has no row with a key. Check that it has been loaded.");
         }
+        long rows = records.count() + records.keyless();
+        long unreadable = records.errors().count();
         if (unreadable > 0) {
-            Reject example = ReadError.toReject(all.getString(4));
+            Reject example = ReadError.toReject(records.errors().examples().get(0));
             String trouble = formatted(
                     "%,d of the %,d rows of %s cannot be read, for example because %s %s.",
                     unreadable, rows, table.title(), Names.shorten(example.field()), example.reason());
@@ -198,61 +152,47 @@ final class Outcomes implements AutoCloseable {
             }
             warnings.add(trouble + " They count as no response.");
         }
-        Row strays = byKey.where(key.isNotNull())
-                .join(customers, matches(), "left_anti")
-                .agg(functions.count(key), total(functions.col("_rows")), functions.min(key), functions.max(key))
-                .first();
-        List<String> examples = Stream.of(strays.getString(2), strays.getString(3))
-                .filter(Objects::nonNull)
-                .distinct()
-                .map(Names::shorten)
-                .toList();
-        long unmatched = strays.getLong(0);
-        if (unmatched == keys) {
-            throw ShortlistException.invalid(Message.of("No key of " + table.title() + ", such as ")
-                    .thenValue(examples.get(0))
-                    .then(", is in " + whom
-                            + ". Check the source's key; it may be spelled another way, as 00123 for 123."));
-        }
-        if (unmatched > 0) {
-            checkSpelling(customers, keys - unmatched, whom, warnings);
-        }
-        return new OutcomeCounts(
-                rows,
-                keys,
-                keys - unmatched,
-                unmatched,
-                strays.getLong(1),
-                all.getLong(2),
-                unreadable,
-                examples,
-                source);
+        return KeyJoin.of(Lists.asList(records, others.toArray(KeyedRecords[]::new)));
     }
 
-    /** Looks for keys that match only loosely, such as 123 for 00123, since those responders would count as non-responders. Over 1% is an error. */
-    private void checkSpelling(Dataset<Row> customers, long matched, String whom, List<String> warnings) {
-        Dataset<Row> known = byKey.select(KEY).where(functions.col(KEY).isNotNull());
-        long respelled = customers
-                .join(known, matches(), "left_anti")
-                .select(Keys.loose(functions.col(StoredRows.KEY).cast(DataTypes.StringType)))
-                .intersect(known.join(customers, matches(), "left_anti").select(Keys.loose(functions.col(KEY))))
-                .count();
-        String trouble = formatted(
-                "%,d keys of %s differ from those of %s only in letter case, leading zeros or the like, as 123 from 00123.",
-                respelled, table.title(), whom);
-        if (100 * respelled > matched) {
-            throw ShortlistException.invalid(trouble + " Their responses would be lost. Spell the keys alike.");
-        } else if (respelled > 0) {
-            warnings.add(trouble + " These keys match no customer, so their responses are not counted.");
+    KeyedRecords records() {
+        return records;
+    }
+
+    String source() {
+        return source;
+    }
+
+    String title() {
+        return table.title();
+    }
+
+    /** Returns a column's amounts as decimals, or as doubles if they are stored so, which is quicker. An unusable amount is null. */
+    private Column amountIn(String column) {
+        Column stored = Spark.column(column);
+        if (Table.isFloating(table.type(column))) {
+            Column amount = table.withDecimalFloats(column, stored).cast(DataTypes.DoubleType);
+            return functions.when(functions.abs(amount).lt(Money.LIMIT), amount);
         }
+        return table.type(column) instanceof NumericType
+                ? stored.try_cast(MONEY.sparkType())
+                : MONEY.convert(stored.cast(DataTypes.StringType), table.format(column));
     }
 
-    private static Column total(Column counts) {
-        return functions.coalesce(functions.sum(counts), functions.lit(0L));
-    }
-
-    private static Column matches() {
-        return StoredRows.keyText().equalTo(functions.col(KEY));
+    /** @param row the key, the value, the trial's group, whether the row is a response, and its read error */
+    private static Outcome outcomeOf(Cells row, boolean doubles) {
+        Outcome outcome = new Outcome();
+        outcome.rows = 1;
+        outcome.group = row.getByte(2);
+        outcome.responses = !row.isNull(3) && row.getBoolean(3) && row.isNull(4) ? 1 : 0;
+        if (outcome.responses > 0 && !row.isNull(1)) {
+            if (doubles) {
+                outcome.value.add(row.getDouble(1));
+            } else {
+                outcome.value.add(row.getDecimal(1, Money.DIGITS, Money.PLACES));
+            }
+        }
+        return outcome;
     }
 
     /** Returns the read error of a cell that cannot be converted. A blank is no error, since non-responders' rows often have no date or value. */
@@ -264,6 +204,6 @@ final class Outcomes implements AutoCloseable {
 
     @Override
     public void close() {
-        byKey.unpersist();
+        records.chunks().unpersist(false);
     }
 }

@@ -5,27 +5,28 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
-import dev.shortlist.storage.StoredRows;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares releases with what their customers did afterwards, by intention to treat: each customer counts in their assigned test cell, exported or not. */
@@ -60,10 +61,10 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     private Report report(Release release, Request request, Outcomes outcomes, List<String> warnings) {
         ReportPeriod period = outcomes.period(engine.catalog().today());
         String value = period.valueColumn();
-        OutcomeCounts account = outcomes.account(contacts(release), "release " + release.id(), warnings);
+        ReleaseOutcomes joined = ReleaseOutcomes.of(engine, release, outcomes, warnings);
+        OutcomeCounts account = joined.tally().checked(outcomes, "release " + release.id(), warnings);
         Balance balance = new Balance(engine, releases);
-        Comparison all =
-                Comparison.of(release, outcomes.joinedTo(contacts(release)), () -> balance.faultOf(release, null));
+        Comparison all = Comparison.of(release, joined.responses(), null, () -> balance.faultOf(release, null));
         long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, period.to());
         if (contaminated > 0) {
             warnings.add(formatted(
@@ -74,8 +75,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         all.treated().fewBuyers(all.comparable(), value).ifPresent(warnings::add);
 
         OfferPlan plan = release.frozen().waterfall().plan();
-        Map<String, ContactCost> costs = costsByOffer(release, request.measure);
-        ContactCost paid = costs.values().stream().reduce(ContactCost.NONE, ContactCost::plus);
+        ContactCost paid = costOf(release, joined.addressees(), request.measure);
         if (release.exportedAt() == null) {
             warnings.add("The release has not been exported. If it was not sent, cancel it.");
         }
@@ -102,37 +102,30 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 plan == null
                         ? null
                         : plan.offers().entrySet().stream()
-                                .map(offer -> offerReport(release, offer, costs, outcomes, value))
+                                .map(offer -> offerReport(release, offer, joined, request.measure, value))
                                 .toList(),
                 Payoff.of(all.treatedFigures(value).revenueUplift(), paid, request.measure),
                 false);
     }
 
-    private Map<String, ContactCost> costsByOffer(Release release, OutcomeRequest request) {
-        return release.addressees().dataset(engine).groupBy(Release.OFFER).count().collectAsList().stream()
-                .collect(Collectors.toMap(
-                        offer -> offer.getString(0),
-                        offer -> ContactCost.of(release, offer.getString(0), offer.getLong(1), request)));
+    private static ContactCost costOf(Release release, Multiset<Variant> addressees, OutcomeRequest request) {
+        return addressees.entrySet().stream()
+                .map(each -> ContactCost.of(release, each.getElement(), each.getCount(), request))
+                .reduce(ContactCost.NONE, ContactCost::plus);
     }
 
     private OfferReport offerReport(
             Release release,
             Map.Entry<String, OfferPlan.OfferTotals> planned,
-            Map<String, ContactCost> costs,
-            Outcomes outcomes,
+            ReleaseOutcomes joined,
+            OutcomeRequest request,
             @Nullable String value) {
         String offer = planned.getKey();
-        BigDecimal cost =
-                requireNonNull(costs.getOrDefault(offer, ContactCost.NONE).cost());
-        Dataset<Row> customers = outcomes.joinedTo(release.frozen()
-                .selected()
-                .dataset(engine)
-                .where(functions.col(Release.OFFER).equalTo(offer))
-                .select(StoredRows.KEY, Release.CELL, OfferFacts.VALUE));
-        Comparison responses =
-                Comparison.of(release, customers, () -> new Balance(engine, releases).faultOf(release, offer));
-        Comparison worth = Comparison.of(
-                release, Outcomes.valuedAt(functions.col(OfferFacts.VALUE), customers), responses::imbalance);
+        Multiset<Variant> addressees = Multisets.filter(joined.addressees(), variant -> offer.equals(variant.offer()));
+        BigDecimal cost = requireNonNull(costOf(release, addressees, request).cost());
+        Comparison responses = Comparison.of(
+                release, joined.responses(), offer, () -> new Balance(engine, releases).faultOf(release, offer));
+        Comparison worth = Comparison.of(release, joined.worth(), offer, responses::imbalance);
         double spend = cost.doubleValue();
         double gross = OfferPlan.rounded(worth.treated().revenue().doubleValue() - spend);
         ArmFigures.RevenueUplift added = worth.treatedFigures(OfferFacts.VALUE).revenueUplift();
@@ -153,29 +146,25 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     private long contactedControls(Release release, LocalDate last) {
-        Column cell = functions.col(Release.CELL);
-        Column key = StoredRows.keyText().as(StoredRows.KEY);
-        Column isContact = functions.col(ContactHistory.ENTRY).mod(2).equalTo(0);
-        Column weight = functions.when(isContact, 1).otherwise(-1).as("weight");
         List<Release> others = releases.sent(release.entity(), release.date(), last).stream()
                 .filter(other -> other.id() != release.id())
                 .toList();
-        return ContactHistory.of(others, engine.spark(), engine.folder()).stream()
-                .map(slots -> slots.where(functions.not(cell.eqNullSafe(Campaign.CONTROL)))
-                        .select(key, weight))
-                .reduce(Dataset::union)
-                .map(contacted -> contacts(release)
-                        .where(cell.equalTo(Campaign.CONTROL))
-                        .select(key)
-                        .join(contacted, StoredRows.KEY)
-                        .groupBy(StoredRows.KEY)
-                        .agg(functions.sum("weight").as("contacts"))
-                        .where("contacts > 0")
+        if (others.isEmpty()) {
+            return 0;
+        }
+        KeyedRecords controls = KeyedRecords.ofStored(
+                engine,
+                List.of(release.frozen().selected().rows().select(Release.CELL)),
+                (table, row, payload) -> Campaign.CONTROL.equals(row.cell(1).value()));
+        KeyedRecords contacts = ContactHistory.of(engine, others, ContactHistory.Controls.DO_NOT_COUNT);
+        return KeyJoin.of(List.of(controls, contacts.reduced(KeyJoin.onlyKeysOf(List.of(controls)))))
+                .map(bucket -> IntStream.range(0, bucket.keys())
+                        .filter(key -> bucket.has(0, key)
+                                && Streams.stream(bucket.records(1, key))
+                                                .mapToInt(entry -> entry.getInt() % 2 == 0 ? 1 : -1)
+                                                .sum()
+                                        > 0)
                         .count())
-                .orElse(0L);
-    }
-
-    private Dataset<Row> contacts(Release release) {
-        return release.frozen().selected().dataset(engine).select(StoredRows.KEY, Release.CELL);
+                .reduce(Long::sum);
     }
 }

@@ -13,22 +13,20 @@ import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Waterfall;
-import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowReader;
+import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** Writes decisions out from the executors, each with its customer's key. */
 record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.Subject subject)
@@ -125,20 +123,21 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
     /** @param labels the encoded outcome columns, by one-byte state code: first for customers with no named offer, then for each offer; a code with no label is not written */
     private Written writeAll(Candidates candidates, JavaRDD<Partition> partitions, List<byte[][]> labels) {
         Candidates.Layout layout = candidates.layout();
+        StoredRows keys = candidates.rows().narrowed(1);
         List<Written> parts = candidates
                 .partitions()
                 .zip(partitions)
-                .zipPartitions(candidates.keys(), (only, keys) -> {
-                    Tuple2<Integer, Partition> part = only.next();
-                    return List.of(writePartition(layout.firstRank(part._1()), part._2(), keys, labels))
-                            .iterator();
+                .map(part -> {
+                    try (RowReader row = keys.open(folder, keys.parts().get(part._1()))) {
+                        return writePartition(layout.firstRank(part._1()), part._2(), row, labels);
+                    }
                 })
                 .collect();
         return new Written(
                 joined(parts, Written::selected, labels.size() - 1), joined(parts, Written::others, labels.size() - 1));
     }
 
-    private Written writePartition(long firstRank, Partition partition, Iterator<Cells> keys, List<byte[][]> labels) {
+    private Written writePartition(long firstRank, Partition partition, RowReader keys, List<byte[][]> labels) {
         byte[] codes = partition.codes;
         Offers offers = partition.offers;
         long selectedCount = IntStream.range(0, codes.length)
@@ -149,15 +148,14 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         try (DecisionFileWriter selected =
                         new DecisionFileWriter(folder, directory, keyField, selectedCount, offerCount);
                 DecisionFileWriter others = new DecisionFileWriter(folder, directory, keyField, 0, offerCount)) {
-            for (int next = 0; next < codes.length; next++) {
-                int row = next;
-                Cells key = keys.next();
+            while (keys.next()) {
+                int row = (int) keys.position();
                 byte[] label = labels.get(offers == null ? 0 : Math.max(0, offers.given[row] + 1))[
                         Byte.toUnsignedInt(codes[row])];
                 // An erased customer's placeholder row has no key.
-                if (label != null && !key.isNull(0)) {
+                if (label != null && !keys.cell(0).isNull()) {
                     DecisionFileWriter writer = StateCode.isSelected(codes[row]) ? selected : others;
-                    writer.start().addCell(keyField, key, 0);
+                    keys.cell(0).addTo(writer.start());
                     writer.finish(
                             firstRank + row,
                             partition.cutoffs.length == 0 ? Double.NaN : partition.cutoffs[row],
@@ -175,7 +173,6 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 subject.key(),
                 parts.stream()
                         .flatMap(part -> table.apply(part).files().stream())
-                        .sorted(Comparator.comparingLong(DecisionTable.File::firstRank))
                         .toList(),
                 offers);
     }

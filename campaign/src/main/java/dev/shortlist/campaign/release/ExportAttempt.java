@@ -21,6 +21,7 @@ import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
+import dev.shortlist.campaign.layout.Audience;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.campaign.layout.Seeds;
@@ -39,8 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,10 +115,13 @@ final class ExportAttempt {
             return OutgoingList.of(
                     new Audience(release.candidates(engine), release.recipients()), release.remaining(), subject);
         }
-        List<Lookup> lookups = new ArrayList<>();
-        layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns)));
-        LaidOutList.Result laidOut = new LaidOutList(engine, release, lookups)
-                .write(release.recipients().dataset(engine), requireNonNull(seeds), subject, scratch);
+        LaidOutList.Result laidOut;
+        try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
+            List<Lookup> lookups = new ArrayList<>();
+            layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns, candidates)));
+            laidOut = new LaidOutList(engine, release, candidates, release.recipients(), lookups)
+                    .write(requireNonNull(seeds), subject, scratch);
+        }
         laidOut.warnings().forEach(findings::warn);
         ListFile all = laidOut.list().joined();
         Preconditions.checkState(
@@ -130,12 +132,11 @@ final class ExportAttempt {
     }
 
     /** Reads a source that supplies columns of the export file, such as addresses, and leaves out the recipients who have no row in it. */
-    private Lookup lookUp(String source, List<String> columns) {
-        Lookup lookup = Lookup.read(
-                engine, source, columns, release.entity(), release.recipients().dataset(engine), scratch);
+    private Lookup lookUp(String source, List<String> columns, Candidates candidates) {
+        Lookup lookup = Lookup.read(engine, source, columns, candidates, release.recipients());
         long count = release.remaining();
-        long missing = count - lookup.rows().count();
-        long blank = lookup.countBlank(engine);
+        long missing = count - lookup.found();
+        long blank = lookup.blank();
         if (blank > 0) {
             findings.warn(formatted(
                     "For %,d customer(s) on the list, source %s has no value in %s.",
@@ -154,10 +155,13 @@ final class ExportAttempt {
                                 source, missing, count));
             }
             findings.throwIfBlocked();
-            Dataset<Row> absent = lookup.missingAmong(release.recipients().dataset(engine), engine);
-            String rule = "no row in source " + source;
             DecisionTable decisions = DecisionFileWriter.writeAll(
-                    absent, engine.folder(), withheldDirectory, release.subject(), Decision.Outcome.WITHHELD, rule);
+                    lookup.missingAmong(engine, candidates, release.recipients()),
+                    missing,
+                    engine.folder(),
+                    withheldDirectory,
+                    release.subject(),
+                    release.subject().label(Decision.Outcome.WITHHELD, "no row in source " + source, null));
             withhold(decisions, source);
         }
         return lookup;

@@ -27,6 +27,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.ReleasedRuns;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.campaign.layout.Audience;
 import dev.shortlist.campaign.layout.Seeds;
 import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Command;

@@ -6,12 +6,17 @@ import com.google.common.collect.Sets;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.OfferPlan;
+import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.layout.Audience;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.campaign.layout.Seeds;
@@ -24,7 +29,6 @@ import dev.shortlist.json.Streamed;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
-import dev.shortlist.storage.StoredRows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,8 +39,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
@@ -83,21 +87,20 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
     }
 
     private Review.Sample sample(Release release, List<Long> ranks) {
-        Audience audience = new Audience(release.candidates(engine), release.recipients());
-        return asText(audience.fields(), action -> ranks.forEach(rank -> audience.readRank(rank, action)));
+        Audience audience =
+                new Audience(release.candidates(engine), release.recipients().only(ranks));
+        return asText(audience.fields(), audience::forEach);
     }
 
     private Review.LaidOut laidOut(Release release, List<Long> ranks) {
         String scratch = attempt.scratch(release.frozen().directory() + "/review-");
-        Dataset<Row> few =
-                release.recipients().dataset(engine).where(functions.col("rank").isInCollection(ranks));
-        try {
+        Recipients few = release.recipients().only(ranks);
+        try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
             List<Lookup> lookups = requireNonNull(release.frozen().campaign().layout()).lookups().entrySet().stream()
-                    .map(source ->
-                            Lookup.read(engine, source.getKey(), source.getValue(), release.entity(), few, scratch))
+                    .map(source -> Lookup.read(engine, source.getKey(), source.getValue(), candidates, few))
                     .toList();
-            LaidOutList.Result result = new LaidOutList(engine, release, lookups)
-                    .write(few, Seeds.of(engine, release), new Manifest.Subject(release.campaign()), scratch);
+            LaidOutList.Result result = new LaidOutList(engine, release, candidates, few, lookups)
+                    .write(Seeds.of(engine, release), new Manifest.Subject(release.campaign()), scratch);
             RowSource rows = result.list().joined().rows();
             return new Review.LaidOut(
                     asText(rows.fields(), rows::forEach),
@@ -132,9 +135,7 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
 
     private Review.Changes changes(Release before, Release now) {
         Waterfall then = before.frozen().waterfall();
-        long stayed = before.entity().equals(now.entity())
-                ? keys(before).join(keys(now), StoredRows.KEY).count()
-                : 0;
+        long stayed = before.entity().equals(now.entity()) ? selectedByBoth(before, now) : 0;
         Map<String, Long> removedThen = removed(then);
         Map<String, Long> removedNow = removed(now.frozen().waterfall());
         return new Review.Changes(
@@ -151,11 +152,15 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                 stayed);
     }
 
-    private Dataset<Row> keys(Release release) {
-        return release.frozen()
-                .selected()
-                .dataset(engine)
-                .select(StoredRows.keyText().as(StoredRows.KEY));
+    private long selectedByBoth(Release first, Release second) {
+        return KeyJoin.of(Stream.of(first, second)
+                        .map(release -> DecisionTable.keysOf(
+                                engine, List.of(release.frozen().selected())))
+                        .toList())
+                .map(bucket -> IntStream.range(0, bucket.keys())
+                        .filter(key -> bucket.has(0, key) && bucket.has(1, key))
+                        .count())
+                .reduce(Long::sum);
     }
 
     private static Map<String, Long> removed(Waterfall waterfall) {

@@ -1,14 +1,14 @@
 package dev.shortlist.run.rank;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then any columns stored beside the scores. */
@@ -31,25 +31,35 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
      */
     public void forRanks(long first, long last, Consumer<@Nullable Object[]> action) {
         forRanksWithGaps(first, last, row -> {
-            if (row[0] != null) {
-                action.accept(row);
+            if (!row.cell(0).isNull()) {
+                action.accept(row.values());
             }
         });
+    }
+
+    /** Returns the scores of the ranks from {@code first} to {@code last}. */
+    public double[] between(long first, long last) {
+        DoubleStream.Builder scores = DoubleStream.builder();
+        forRanksWithGaps(
+                first,
+                last,
+                row -> scores.add(Double.longBitsToDouble(row.cell(SCORE).bits())));
+        return scores.build().toArray();
     }
 
     @Nullable
     Object[] at(long rank) {
         List<@Nullable Object[]> found = new ArrayList<>();
-        forRanksWithGaps(rank, rank, found::add);
+        forRanksWithGaps(rank, rank, row -> found.add(row.values()));
         return found.get(0);
     }
 
-    private void forRanksWithGaps(long first, long last, Consumer<@Nullable Object[]> action) {
+    private void forRanksWithGaps(long first, long last, Consumer<RowReader> action) {
 
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
             if (first <= last && before < last && before + part.rows() >= first) {
-                rows.forRanks(folder, part, first, last, row -> action.accept(row.values()));
+                rows.forRanks(folder, part, first, last, action);
             }
             before += part.rows();
         }
@@ -57,7 +67,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
 
     /** Returns the score at a rank. For an erased customer's rank, the result is a neighbouring row's score. */
     public double scoreAt(long rank) {
-        return (Double) requireNonNull(withoutKept().at(rank)[SCORE]);
+        return withoutKept().between(rank, rank)[0];
     }
 
     public Optional<@Nullable Object[]> find(String key) {

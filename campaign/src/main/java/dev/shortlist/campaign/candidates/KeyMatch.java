@@ -1,0 +1,99 @@
+package dev.shortlist.campaign.candidates;
+
+import com.google.common.primitives.Ints;
+import dev.shortlist.campaign.join.Bucket;
+import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.key.KeyForms;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * The customers of a run, joined to the records of a rule, such as an opt-out list. The payload of each record is one int.
+ *
+ * @param answers the judge's verdict on each customer; a customer with no record gets KEEP
+ * @param matches how many customers got another verdict
+ * @param keys how many different keys the first set of records has
+ * @param forms the forms (such as the lengths) of the customers' keys
+ */
+public record KeyMatch(JavaRDD<byte[]> answers, long matches, long keys, KeyForms forms) {
+    /** Gives the verdict on a customer whose key matches at least one record. */
+    public interface Judge extends Serializable {
+        /** Returns the rule's verdict, given the values of the records that match the customer's key. */
+        byte judge(int[] values);
+    }
+
+    /** How a record's key must match a customer's key. */
+    public enum Match {
+        EXACT,
+        /** A record that matches no customer exactly also counts for each customer whose key matches it loosely, such as 123 for 00123. */
+        EXACT_OR_LOOSE
+    }
+
+    private static final int CUSTOMERS = 0;
+
+    /** @param texts the customers' keys, or their values in the column that the rule matches on */
+    public static KeyMatch of(
+            Candidates candidates, JavaRDD<KeyTexts> texts, List<KeyedRecords> records, Match match, Judge judge) {
+        long count = records.stream().mapToLong(KeyedRecords::count).sum();
+        if (count == 0) {
+            return new KeyMatch(candidates.filled(Verdict.KEEP), 0, 0, new KeyForms());
+        }
+        KeyedRecords customers = candidates.ranksBy(texts);
+        List<KeyedRecords> sides = new ArrayList<>(records);
+        sides.add(
+                CUSTOMERS, 2 * count < candidates.count() ? customers.reduced(KeyJoin.onlyKeysOf(records)) : customers);
+        Replies.Answered<long[]> joined =
+                Replies.answer(candidates, KeyJoin.of(sides), CodeCounts::plus, (bucket, replies) -> {
+                    long[] counts = new long[2];
+                    for (int key = 0; key < bucket.keys(); key++) {
+                        byte verdict = bucket.has(CUSTOMERS, key) ? verdict(bucket, key, match, judge) : Verdict.KEEP;
+                        for (ByteBuffer customer :
+                                verdict == Verdict.KEEP ? List.<ByteBuffer>of() : bucket.records(CUSTOMERS, key)) {
+                            replies.about(customer.getInt()).addByte(verdict);
+                            counts[0]++;
+                        }
+                        counts[1] += bucket.has(CUSTOMERS + 1, key) && !bucket.isBlank(key) ? 1 : 0;
+                    }
+                    return counts;
+                });
+        long[] counts = joined.summary();
+        return new KeyMatch(
+                Replies.asBytes(candidates.layout(), joined.replies()), counts[0], counts[1], customers.forms());
+    }
+
+    /** Returns how many different keys some records have. */
+    public static long countKeys(KeyedRecords records) {
+        return KeyJoin.of(List.of(records)).map(Bucket::keys).aggregate(0L, (sum, keys) -> sum + keys, Long::sum)
+                - Long.signum(records.keyless());
+    }
+
+    private static byte verdict(Bucket bucket, int key, Match match, Judge judge) {
+        int[] values = valuesOf(bucket, key);
+        byte verdict = values.length == 0 ? Verdict.KEEP : judge.judge(values);
+        if (verdict != Verdict.KEEP || match == Match.EXACT) {
+            return verdict;
+        }
+        int own = values.length;
+        for (int other : bucket.otherSpellings(key)) {
+            values = bucket.has(CUSTOMERS, other) ? values : Ints.concat(values, valuesOf(bucket, other));
+        }
+        return values.length > own && judge.judge(values) != Verdict.KEEP ? Verdict.LOOSE : Verdict.KEEP;
+    }
+
+    private static int[] valuesOf(Bucket bucket, int key) {
+        int[] values = new int[1];
+        int count = 0;
+        for (int side = CUSTOMERS + 1; side < bucket.sides(); side++) {
+            for (ByteBuffer record : bucket.records(side, key)) {
+                values = Ints.ensureCapacity(values, count + 1, count);
+                values[count++] = record.getInt();
+            }
+        }
+        return Arrays.copyOf(values, count);
+    }
+}

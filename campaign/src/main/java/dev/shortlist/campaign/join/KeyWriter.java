@@ -1,0 +1,114 @@
+package dev.shortlist.campaign.join;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.key.KeyForms;
+import dev.shortlist.key.KeyScanner;
+import dev.shortlist.storage.Block;
+import org.apache.spark.TaskContext;
+
+/**
+ * Packs records for a {@link KeyJoin}. A record is its size, the hash of its key's loose form, the key's length, the key's text, and then
+ * a payload that the caller appends to the block that {@code add} returns. Spaces around a key are dropped, since version 0.1.0 stored some.
+ */
+public final class KeyWriter {
+    /** A Spark local property for tests: how many bits of each hash to keep, so that different keys collide. */
+    public static final String HASH_BITS = "shortlist.keyHashBits";
+
+    private static final int HEADER = 3 * Integer.BYTES;
+
+    private final KeyScanner scanner;
+    private final int mask;
+    private final Block records = new Block(1 << 16);
+    private final Block digits = new Block();
+    private int open = -1;
+    private int keyed;
+    private int keyless;
+    private TextTally errors = new TextTally();
+
+    KeyWriter(KeyForms forms) {
+        scanner = new KeyScanner(forms);
+        mask = (int)
+                ((1L << Integer.parseInt(requireNonNullElse(TaskContext.get().getLocalProperty(HASH_BITS), "32"))) - 1);
+    }
+
+    public Block add(byte[] utf8, int from, int to) {
+        int start = from;
+        int end = to;
+        while (start < end && utf8[start] == ' ') {
+            start++;
+        }
+        while (start < end && utf8[end - 1] == ' ') {
+            end--;
+        }
+        return start(start == end ? 0 : (int) scanner.scan(utf8, start, end) & mask, utf8, start, end);
+    }
+
+    public Block add(long key) {
+        digits.truncate(0);
+        digits.addDigits(key);
+        return add(digits.bytes(), 0, digits.size());
+    }
+
+    public Block add(String key) {
+        byte[] text = key.getBytes(UTF_8);
+        return add(text, 0, text.length);
+    }
+
+    /** Starts a record whose key's hash is known. */
+    Block start(int hash, byte[] utf8, int from, int to) {
+        close();
+        keyed += from < to ? 1 : 0;
+        keyless += from < to ? 0 : 1;
+        open = records.size();
+        records.addInt(0);
+        records.addInt(hash);
+        records.addInt(to - from);
+        records.add(utf8, from, to - from);
+        return records;
+    }
+
+    void noteError(String error) {
+        errors.add(error);
+    }
+
+    int size() {
+        return records.size();
+    }
+
+    /** Returns the records that were added since the last call. */
+    KeyedRecords.Chunk take() {
+        close();
+        KeyedRecords.Chunk chunk = new KeyedRecords.Chunk(records.toArray(), keyed, keyless, errors);
+        records.truncate(0);
+        open = -1;
+        keyed = 0;
+        keyless = 0;
+        errors = new TextTally();
+        return chunk;
+    }
+
+    private void close() {
+        if (open >= 0) {
+            records.setInt(open, records.size() - open);
+        }
+    }
+
+    /** Returns where the record that starts at {@code at} ends. */
+    static int end(byte[] records, int at) {
+        return at + Block.intAt(records, at);
+    }
+
+    static int hash(byte[] records, int at) {
+        return Block.intAt(records, at + Integer.BYTES);
+    }
+
+    static int keyStart(int at) {
+        return at + HEADER;
+    }
+
+    static int keyEnd(byte[] records, int at) {
+        return at + HEADER + Block.intAt(records, at + 2 * Integer.BYTES);
+    }
+}

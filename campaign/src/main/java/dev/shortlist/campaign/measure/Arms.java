@@ -1,0 +1,28 @@
+package dev.shortlist.campaign.measure;
+
+import com.google.common.collect.Maps;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Adds up what the customers of several groups did, such as a release's test cells and its control. */
+final class Arms<G> implements Serializable {
+    private final Map<G, Arm.Builder> groups = new HashMap<>();
+
+    void add(G group, long responses, Money value) {
+        groups.computeIfAbsent(group, unused -> new Arm.Builder()).add(responses, value);
+    }
+
+    Arms<G> add(Arms<G> other) {
+        other.groups.forEach((group, arm) -> groups.merge(group, arm, Arm.Builder::add));
+        return this;
+    }
+
+    /** Returns the groups that pass a test, taken together. */
+    Arm of(Predicate<G> wanted) {
+        return Maps.filterKeys(groups, wanted::test).values().stream()
+                .map(Arm.Builder::build)
+                .reduce(Arm.EMPTY, Arm::plus);
+    }
+}
