@@ -17,7 +17,7 @@ import java.time.Duration;
 
 /** Calls a server on this machine as a program would, and waits for the jobs that it starts. */
 record Rest(HttpClient http, int port, String token) {
-    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration POLL = Duration.ofMillis(50);
 
     /** Returns the result of a request. In the body, ' stands for ". */
     JsonNode post(String path, String body) {

@@ -40,8 +40,10 @@ public record Csv(char separator, Charset encoding) {
     /** The characters that a spreadsheet formula needs in order to call a function or a program. */
     private static final CharMatcher CALLS = CharMatcher.anyOf("()[]{}|!").or(CharMatcher.whitespace());
 
-    private static final CharMatcher NEEDS_QUOTES =
-            CharMatcher.anyOf(",\"\r\n;\t").precomputed();
+    /** A bit for each character that puts a cell in quotes, whatever the separator is. */
+    private static final long QUOTED =
+            ",\"\r\n;\t".chars().mapToLong(character -> 1L << character).sum();
+
     private static final int FLUSH_CHARS = 1 << 16;
     private static final int PARTS_AT_ONCE = Math.min(4, Runtime.getRuntime().availableProcessors() + 1);
 
@@ -161,13 +163,22 @@ public record Csv(char separator, Charset encoding) {
             }
         }
 
+        /** A plain loop, since a CharMatcher would make a call for each character of the list. */
+        private boolean needsQuotes(String cell) {
+            for (int i = 0; i < cell.length(); i++) {
+                char next = cell.charAt(i);
+                if (next == separator || (next < Long.SIZE && (QUOTED >>> next & 1) != 0)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         private void addText(String value, boolean isKey) {
             boolean guard = looksLikeFormula(value) && !isSafeIdentifier(value, isKey);
             guarded += guard ? 1 : 0;
             String cell = guard ? "'" + value : value;
-            if (NEEDS_QUOTES.matchesAnyOf(cell)
-                    || cell.indexOf(separator) >= 0
-                    || cell.stripLeading().length() < cell.length()) {
+            if (needsQuotes(cell) || cell.stripLeading().length() < cell.length()) {
                 text.append('"').append(cell.replace("\"", "\"\"")).append('"');
             } else {
                 text.append(cell);

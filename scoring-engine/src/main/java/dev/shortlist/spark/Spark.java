@@ -124,6 +124,7 @@ public final class Spark implements AutoCloseable {
             conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
             // In local mode a shuffle uses no network, so compression is not worth its cost.
             conf.setIfMissing("spark.shuffle.compress", "false");
+            conf.setIfMissing("spark.shuffle.checksum.enabled", "false");
             conf.setIfMissing(
                     "spark.sql.shuffle.partitions",
                     Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
@@ -146,6 +147,7 @@ public final class Spark implements AutoCloseable {
                 conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32");
             }
         }
+        conf.setIfMissing("spark.shuffle.file.buffer", "256k");
         conf.setIfMissing("spark.app.name", "shortlist");
         conf.setIfMissing("spark.scheduler.mode", "FAIR");
         conf.setIfMissing("spark.ui.enabled", Boolean.toString(submitted));

@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +91,15 @@ public final class Block {
         LONGS.set(bytes, at, value);
     }
 
+    /** Appends the UTF-8 bytes of a text in a Spark row, and nothing for a null. */
+    public void addText(Cells row, int ordinal) {
+        if (!row.isNull(ordinal)) {
+            UTF8String text = row.internal().getUTF8String(ordinal);
+            int at = reserve(text.numBytes());
+            text.writeToMemory(bytes, (long) Platform.BYTE_ARRAY_OFFSET + at);
+        }
+    }
+
     /** Appends the decimal text of a whole number. */
     public void addDigits(long number) {
         if (number < 0) {
@@ -155,7 +165,12 @@ public final class Block {
             return;
         }
         switch (field.type()) {
-            case TEXT -> addCell(row.getUtf8(ordinal));
+            case TEXT -> {
+                addByte(1);
+                int length = reserve(Integer.BYTES);
+                addText(row, ordinal);
+                setInt(length, size - length - Integer.BYTES);
+            }
             case INTEGER, TIMESTAMP -> addCell(row.getLong(ordinal));
             case DOUBLE -> addCell(Double.doubleToRawLongBits(row.getDouble(ordinal)));
             case FLOAT -> addCell(Float.floatToRawIntBits(row.getFloat(ordinal)));
@@ -197,7 +212,8 @@ public final class Block {
 
     private int reserve(int length) {
         if (size + length > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), size + size / 2));
+            bytes = Arrays.copyOf(
+                    bytes, Math.max(Math.addExact(size, length), size < 1 << 26 ? 2 * size : size + size / 2));
         }
         size += length;
         return size - length;

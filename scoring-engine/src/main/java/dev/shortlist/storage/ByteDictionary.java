@@ -2,6 +2,7 @@ package dev.shortlist.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.math.IntMath;
 import java.util.Arrays;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Arrays;
  * decide, so two different values never share a number.
  */
 public final class ByteDictionary {
-    private final Block values = new Block();
+    private final Block values;
 
     /** An open-addressing table with one slot for each hash: the hash, and below it one more than the number of a value that has it. */
     private long[] slots;
@@ -23,7 +24,8 @@ public final class ByteDictionary {
 
     /** @param expected how many values fit before the tables have to grow */
     public ByteDictionary(int expected) {
-        slots = new long[Integer.highestOneBit(Math.max(expected, 8)) * 4];
+        values = new Block(Long.BYTES * expected);
+        slots = new long[IntMath.ceilingPowerOfTwo(Math.max(expected, 8)) * 2];
         sameHash = new int[slots.length / 2];
         starts = new int[sameHash.length + 1];
     }
@@ -78,8 +80,13 @@ public final class ByteDictionary {
         return sameHash[number];
     }
 
+    /** Returns which of some equal regions of the table a hash falls in. Adding values region by region keeps the work in the processor's cache. */
+    public static int regionOf(int hash, int regions) {
+        return (int) (Integer.toUnsignedLong(hash * 0x9e3779b9) * regions >>> Integer.SIZE);
+    }
+
     private int slotOf(int hash) {
-        int slot = hash & (slots.length - 1);
+        int slot = regionOf(hash, slots.length);
         while (slots[slot] != 0 && (int) (slots[slot] >>> Integer.SIZE) != hash) {
             slot = (slot + 1) & (slots.length - 1);
         }

@@ -1,9 +1,11 @@
 package dev.shortlist.storage;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -14,27 +16,36 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one column of a Parquet row group. A {@link Block} packs values much as Parquet's plain encoding does, so they are copied, and
  * the rest of the work is done a page at a time. The pages use a dictionary until one of them is mostly new values.
+ * A column that hardly compresses, such as random keys, is not compressed, which spares every later reader that work.
  */
 final class ColumnChunkWriter {
     private static final int PAGE_ROWS = 1 << 13;
     private static final int PAGE_BYTES = 1 << 20;
     private static final double FALSE_POSITIVES = 0.001;
 
+    /** A column is compressed if its first page shrinks to less than this share of its size. */
+    private static final double WORTH_COMPRESSING = 0.8;
+
+    private record Page(byte[] bytes, int rows, Statistics<?> statistics, Encoding encoding) {}
+
     private final Field field;
     private final int width;
     private final ColumnDescriptor column;
-    private final ColumnChunkPageWriteStore pages;
+    private final List<Page> pages = new ArrayList<>();
     private final @Nullable BloomFilter index;
     private final ByteDictionary dictionary = new ByteDictionary(0);
     private final Block values = new Block();
-    private final BitSet nulls = new BitSet();
+    private final BitSet present = new BitSet();
     private int rows;
     private boolean usesDictionary;
 
@@ -42,10 +53,10 @@ final class ColumnChunkWriter {
     private int entries;
 
     /** @param valuesToIndex the number of values to size the Bloom filter for; 0 for no filter */
-    ColumnChunkWriter(Field field, ColumnDescriptor column, ColumnChunkPageWriteStore pages, long valuesToIndex) {
+    ColumnChunkWriter(Field field, ColumnDescriptor column, long valuesToIndex) {
         this.field = field;
         this.column = column;
-        this.pages = pages;
+
         width = field.width();
         usesDictionary = field.type() != Field.Type.BOOLEAN && valuesToIndex == 0;
         index = valuesToIndex == 0
@@ -55,15 +66,16 @@ final class ColumnChunkWriter {
     }
 
     /** Adds the packed cell that starts at offset {@code at}, and returns the offset just after it. */
-    int add(byte[] cells, int at) throws IOException {
+    int add(byte[] cells, int at) {
         int end = at + 1;
-        if (cells[at] == 0) {
-            nulls.set(rows);
-        } else if (width == 0) {
+        if (cells[at] != 0) {
+            present.set(rows);
+        }
+        if (cells[at] != 0 && width == 0) {
             int length = lengthAt(cells, end);
             values.add(cells, end, length);
             end += length;
-        } else {
+        } else if (cells[at] != 0) {
             values.addLong(Block.longAt(cells, end));
             values.truncate(values.size() - Long.BYTES + width);
             end += Long.BYTES;
@@ -74,41 +86,60 @@ final class ColumnChunkWriter {
         return end;
     }
 
-    void finish() throws IOException {
+    void writeTo(ParquetFileWriter file, CodecFactory codecs) throws IOException {
         if (rows > 0) {
             endPage();
         }
+        BytesInput first = BytesInput.from(pages.get(0).bytes);
+        boolean shrinks = codecs.getCompressor(CompressionCodecName.SNAPPY)
+                        .compress(first)
+                        .size()
+                < WORTH_COMPRESSING * first.size();
+        CompressionCodecFactory.BytesInputCompressor codec =
+                codecs.getCompressor(shrinks ? CompressionCodecName.SNAPPY : CompressionCodecName.UNCOMPRESSED);
+        file.startColumn(column, pages.stream().mapToLong(Page::rows).sum(), codec.getCodecName());
         if (entries > 0) {
-            BytesInput known = BytesInput.from(dictionary.bytes(), 0, dictionary.start(entries));
-            pages.getPageWriter(column).writeDictionaryPage(new DictionaryPage(known, entries, Encoding.PLAIN));
+            int size = dictionary.start(entries);
+            file.writeDictionaryPage(new DictionaryPage(
+                    codec.compress(BytesInput.from(dictionary.bytes(), 0, size)), size, entries, Encoding.PLAIN));
+        }
+        for (Page page : pages) {
+            file.writeDataPage(
+                    page.rows,
+                    page.bytes.length,
+                    codec.compress(BytesInput.from(page.bytes)),
+                    page.statistics,
+                    page.rows,
+                    Encoding.RLE,
+                    Encoding.RLE,
+                    page.encoding);
         }
         if (index != null) {
-            pages.getBloomFilterWriter(column).writeBloomFilter(index);
+            file.addBloomFilter(column.getPath()[0], index);
         }
+        file.endColumn();
     }
 
-    private void endPage() throws IOException {
+    private void endPage() {
         int[] numbers = usesDictionary ? numberValues() : new int[0];
-        usesDictionary &= dictionary.count() - entries <= numbers.length * 3 / 4
+        usesDictionary &= dictionary.count() - entries <= numbers.length / 2
                 && dictionary.start(dictionary.count()) <= PAGE_BYTES;
         boolean numbered = usesDictionary && numbers.length > 0;
-        pages.getPageWriter(column)
-                .writePage(
-                        BytesInput.concat(definitionLevels(), numbered ? encoded(numbers) : plain()),
-                        rows,
-                        rows,
-                        statistics(),
-                        Encoding.RLE,
-                        Encoding.RLE,
-                        numbered ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
+        try {
+            byte[] page = BytesInput.concat(definitionLevels(), numbered ? encoded(numbers) : plain())
+                    .toByteArray();
+            pages.add(new Page(page, rows, statistics(), numbered ? Encoding.RLE_DICTIONARY : Encoding.PLAIN));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         values.truncate(0);
         rows = 0;
-        nulls.clear();
+        present.clear();
     }
 
     private int[] numberValues() {
         byte[] bytes = values.bytes();
-        int[] numbers = new int[rows - nulls.cardinality()];
+        int[] numbers = new int[present.cardinality()];
         for (int i = 0, before = 0, at = 0; i < numbers.length; i++) {
             int length = lengthAt(bytes, at);
             numbers[i] = Arrays.equals(bytes, before, at, bytes, at, at + length)
@@ -142,24 +173,19 @@ final class ColumnChunkWriter {
         return BytesInput.from(bits);
     }
 
-    /** Encodes which rows have a value as Parquet's run-length definition levels: the length in bytes, then a count and a bit for each run. */
-    private BytesInput definitionLevels() throws IOException {
-        ByteArrayOutputStream runs = new ByteArrayOutputStream();
-        for (int row = 0; row < rows; ) {
-            boolean present = !nulls.get(row);
-            int next = present ? nulls.nextSetBit(row) : nulls.nextClearBit(row);
-            int end = next < 0 ? rows : next;
-            BytesUtils.writeUnsignedVarInt((end - row) << 1, runs);
-            runs.write(present ? 1 : 0);
-            row = end;
-        }
-        return BytesInput.concat(BytesInput.fromInt(runs.size()), BytesInput.from(runs.toByteArray()));
+    /** Encodes which rows have a value as Parquet's definition levels: their length in bytes, then one run if all rows have one, or else a bit each. */
+    private BytesInput definitionLevels() {
+        boolean all = present.cardinality() == rows;
+        byte[] bits = all ? new byte[] {1} : Arrays.copyOf(present.toByteArray(), (rows + 7) / Byte.SIZE);
+        BytesInput run = BytesInput.concat(
+                BytesInput.fromUnsignedVarInt(all ? rows << 1 : bits.length << 1 | 1), BytesInput.from(bits));
+        return BytesInput.concat(BytesInput.fromInt((int) run.size()), run);
     }
 
     /** Returns the page's lowest and highest value, and adds its values to the Bloom filter. */
     private Statistics<?> statistics() {
         Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
-        statistics.incrementNumNulls(nulls.cardinality());
+        statistics.incrementNumNulls(rows - present.cardinality());
         byte[] bytes = values.bytes();
         int lowest = 0;
         int highest = 0;

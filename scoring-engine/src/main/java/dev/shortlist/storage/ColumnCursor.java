@@ -52,10 +52,6 @@ public final class ColumnCursor {
         }
     }
 
-    public boolean isText() {
-        return field.type() == Field.Type.TEXT;
-    }
-
     public boolean isNull() {
         return !present;
     }
@@ -96,6 +92,15 @@ public final class ColumnCursor {
             block.addCell(bytes, start(), length());
         } else {
             block.addCellIf(present, present ? bits() : 0);
+        }
+    }
+
+    /** Appends the UTF-8 bytes of a text or the digits of a whole number, and nothing for a null. */
+    public void addTextTo(Block block) {
+        if (present && width == 0) {
+            block.add(bytes, start(), length());
+        } else if (present) {
+            block.addDigits(bits());
         }
     }
 

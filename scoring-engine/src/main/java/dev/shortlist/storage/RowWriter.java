@@ -1,18 +1,14 @@
 package dev.shortlist.storage;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
@@ -44,7 +40,9 @@ public final class RowWriter implements AutoCloseable {
     private final FSDataOutputStream out;
     private final ParquetFileWriter writer;
     private final Block scratch = new Block();
-    private @Nullable RowGroup group;
+    private ColumnChunkWriter[] group = {};
+    private int groupRows;
+    private long groupBytes;
     private long rows;
 
     /** @param keysToIndex how many distinct values of the first column to size its Bloom filter for; 0 for none */
@@ -66,17 +64,20 @@ public final class RowWriter implements AutoCloseable {
 
     /** Writes the row whose cells, as a {@link Block} packs them, start at {@code from}. */
     public void write(byte[] packed, int from) {
-        if (group == null) {
-            group = new RowGroup();
+        if (groupRows == 0) {
+            group = IntStream.range(0, fields.length)
+                    .mapToObj(i ->
+                            new ColumnChunkWriter(fields[i], schema.getColumns().get(i), i == 0 ? keysToIndex : 0))
+                    .toArray(ColumnChunkWriter[]::new);
         }
-        try {
-            group.add(packed, from);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        int at = from;
+        for (ColumnChunkWriter column : group) {
+            at = column.add(packed, at);
         }
         rows++;
-        if (group.isFull()) {
-            endGroup();
+        groupBytes += at - from;
+        if (++groupRows == GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+            folder.run(file, this::endGroup);
         }
     }
 
@@ -86,6 +87,10 @@ public final class RowWriter implements AutoCloseable {
             scratch.addCell(fields[i], row[i]);
         }
         write(scratch.bytes(), 0);
+    }
+
+    public long rows() {
+        return rows;
     }
 
     public StoredRows.Part part() {
@@ -104,11 +109,16 @@ public final class RowWriter implements AutoCloseable {
         });
     }
 
-    private void endGroup() {
-        RowGroup ended = group;
-        group = null;
-        if (ended != null) {
-            folder.run(file, ended::flush);
+    private void endGroup() throws IOException {
+        int count = groupRows;
+        groupRows = 0;
+        groupBytes = 0;
+        if (count > 0) {
+            writer.startBlock(count);
+            for (ColumnChunkWriter column : group) {
+                column.writeTo(writer, codecs);
+            }
+            writer.endBlock();
         }
     }
 
@@ -128,46 +138,6 @@ public final class RowWriter implements AutoCloseable {
                                 .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS));
                 })
                 .named(field.name());
-    }
-
-    private final class RowGroup {
-        private final ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
-                (CompressionCodecFactory.BytesInputCompressor) codecs.getCompressor(CompressionCodecName.SNAPPY),
-                schema,
-                PROPERTIES.getAllocator(),
-                PROPERTIES.getColumnIndexTruncateLength());
-        private final ColumnChunkWriter[] columns = IntStream.range(0, fields.length)
-                .mapToObj(i ->
-                        new ColumnChunkWriter(fields[i], schema.getColumns().get(i), pages, i == 0 ? keysToIndex : 0))
-                .toArray(ColumnChunkWriter[]::new);
-        private int count;
-        private long bytes;
-
-        void add(byte[] cells, int from) throws IOException {
-            int at = from;
-            for (ColumnChunkWriter column : columns) {
-                at = column.add(cells, at);
-            }
-
-            count++;
-            bytes += at - from;
-        }
-
-        boolean isFull() {
-            return count == GROUP_ROWS || bytes >= GROUP_BYTES;
-        }
-
-        void flush() throws IOException {
-            try (pages) {
-                writer.startBlock(count);
-
-                for (ColumnChunkWriter column : columns) {
-                    column.finish();
-                }
-                pages.flushToFileWriter(writer);
-                writer.endBlock();
-            }
-        }
     }
 
     private record Destination(FSDataOutputStream out) implements OutputFile {

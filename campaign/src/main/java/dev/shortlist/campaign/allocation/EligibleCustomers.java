@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.allocation;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.optimiser.Units;
 import dev.shortlist.storage.Block;
 import java.io.Serializable;
@@ -12,8 +13,10 @@ import org.apache.spark.api.java.JavaRDD;
  * @param unscored for each offer, how many customers pass its exclusions but have no score; {@code unvalued} counts those with a score but no value
  */
 record EligibleCustomers(Units units, long[] unscored, long[] unvalued) implements Serializable {
-    static JavaRDD<EligibleCustomers> of(Candidates candidates, JavaRDD<OfferRows> offers) {
-        return candidates.keep(offers.zip(candidates.hashes("offers")).map(part -> of(part._1(), part._2())));
+    static JavaRDD<EligibleCustomers> of(SelectionState eligible, JavaRDD<OfferRows> offers) {
+        Candidates candidates = eligible.candidates();
+        return candidates.keep(
+                offers.zip(candidates.hashes("offers", eligible.codes())).map(part -> of(part._1(), part._2())));
     }
 
     private static EligibleCustomers of(OfferRows rows, long[] hashes) {
@@ -21,9 +24,9 @@ record EligibleCustomers(Units units, long[] unscored, long[] unvalued) implemen
         long[] unscored = new long[offers];
         long[] unvalued = new long[offers];
         Block units = new Block();
-        for (int row = 0; row < rows.size(); row++) {
+        for (int row = 0, next = 0; row < rows.size(); row++) {
             if (rows.isEligible(row)) {
-                units.addLong(hashes[row]);
+                units.addLong(hashes[next++]);
                 for (int offer = 0; offer < offers; offer++) {
                     boolean excluded = rows.excludedBy(offer, row) != null;
                     double profit = excluded ? Double.NaN : rows.profit(offer, row);

@@ -53,7 +53,7 @@ public final class OfferAllocation {
                 .map(offer -> OfferExclusions.of(eligibility, eligible, offer.exclude()))
                 .toList();
         rows = OfferRows.of(eligibility.engine(), candidates, campaign, runs, exclusions);
-        customers = EligibleCustomers.of(candidates, rows);
+        customers = EligibleCustomers.of(eligible, rows);
         population = Population.of(units(candidates), exclusions.size());
         limits = new OfferLimits(campaign, population.count());
         solution = new Optimiser(limits.contacted(), candidates::keep).solve(population, limits.linear());

@@ -9,11 +9,9 @@ import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -26,8 +24,11 @@ import org.apache.spark.api.java.JavaRDD;
 public record Assignment(SelectionState state, long control, Map<String, Long> cells) {
     public static Assignment of(String name, Campaign campaign, LocalDate date, SelectionState selected) {
         Candidates candidates = selected.candidates();
-        Function<String, JavaRDD<long[]>> hashes = draw -> candidates.hashes(salt(draw, name, date));
-        return counted(campaign, selected, draw(campaign, candidates, selected.codes(), selected.remaining(), hashes));
+
+        return counted(
+                campaign,
+                selected,
+                draw(campaign, candidates, selected.codes(), selected.remaining(), salt(name, date)));
     }
 
     /**
@@ -38,37 +39,31 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
     public static Assignment withinOffers(
             String name, Campaign campaign, LocalDate date, SelectionState selected, JavaRDD<byte[]> offers) {
         Candidates candidates = selected.candidates();
-        Map<String, JavaRDD<long[]>> kept = new HashMap<>();
-        Function<String, JavaRDD<long[]>> hashes = draw ->
-                kept.computeIfAbsent(draw, unused -> candidates.keep(candidates.hashes(salt(draw, name, date))));
+
         long[] sizes = CodeCounts.of(offers);
         JavaRDD<byte[]> codes = selected.codes();
         for (int position = 0; position < campaign.offers().size(); position++) {
             int offer = position;
             JavaRDD<byte[]> withOffer = offers.map(part -> onlyThoseWith(offer, part));
-            JavaRDD<byte[]> drawn = draw(campaign, candidates, withOffer, sizes[offer], hashes);
+            JavaRDD<byte[]> drawn = draw(campaign, candidates, withOffer, sizes[offer], salt(name, date));
             codes = codes.zip(drawn).map(part -> withDrawn(part._1(), part._2()));
         }
         return counted(campaign, selected, codes);
     }
 
     /** The salt includes the send date, or the same customers would be the controls week after week. */
-    private static String salt(String draw, String campaign, LocalDate date) {
-        return draw + ":" + campaign + ":" + date;
+    private static String salt(String campaign, LocalDate date) {
+        return ":" + campaign + ":" + date;
     }
 
-    /** @param hashes gives each customer's hash for the named random draw, such as "control" */
+    /** @param salt follows the name of each random draw, such as "control", in the salt of its hashes */
     private static JavaRDD<byte[]> draw(
-            Campaign campaign,
-            Candidates candidates,
-            JavaRDD<byte[]> selected,
-            long count,
-            Function<String, JavaRDD<long[]>> hashes) {
+            Campaign campaign, Candidates candidates, JavaRDD<byte[]> selected, long count, String salt) {
         long controls = campaign.controlsAmong(count);
         JavaRDD<byte[]> codes = selected;
         if (controls > 0) {
             codes = RandomDraw.deal(
-                    candidates, codes, hashes.apply("control"), new long[] {controls}, new byte[] {StateCode.CONTROL});
+                    candidates, codes, "control" + salt, new long[] {controls}, new byte[] {StateCode.CONTROL});
         }
         // The last test cell takes the remaining customers, so a campaign with one cell needs no draw.
         int last = campaign.cellNames().size() - 1;
@@ -77,7 +72,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
                     count - controls, List.copyOf(campaign.cells().values()));
             byte[] cells = Bytes.toArray(
                     IntStream.range(0, last).mapToObj(StateCode::cell).toList());
-            codes = RandomDraw.deal(candidates, codes, hashes.apply("cells"), Arrays.copyOf(sizes, last), cells);
+            codes = RandomDraw.deal(candidates, codes, "cells" + salt, Arrays.copyOf(sizes, last), cells);
         }
         return codes.map(part -> {
             byte[] after = part.clone();

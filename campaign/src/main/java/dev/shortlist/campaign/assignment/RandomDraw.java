@@ -34,12 +34,8 @@ public final class RandomDraw {
 
     /** Gives the code {@code groups[0]} to the {@code counts[0]} eligible customers with the lowest hashes, and so on. The rest stay eligible. */
     static JavaRDD<byte[]> deal(
-            Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<long[]> allHashes, long[] counts, byte[] groups) {
-        JavaRDD<long[]> hashes = candidates.keep(codes.zip(allHashes)
-                .map(part -> IntStream.range(0, part._1().length)
-                        .filter(row -> part._1()[row] == StateCode.ELIGIBLE)
-                        .mapToLong(row -> part._2()[row])
-                        .toArray()));
+            Candidates candidates, JavaRDD<byte[]> codes, String salt, long[] counts, byte[] groups) {
+        JavaRDD<long[]> hashes = candidates.keep(candidates.hashes(salt, codes));
         long[] ends = counts.clone();
         Arrays.parallelPrefix(ends, Long::sum);
         long[] highest = Arrays.stream(ends)

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.candidates;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Bytes;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -19,7 +20,7 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.StoredScan;
-import dev.shortlist.storage.ColumnCursor;
+import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
@@ -33,10 +34,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaRDDLike;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -179,13 +181,18 @@ public final class Candidates implements AutoCloseable {
                 IntStream.range(0, layout.partitions()).boxed().toList(), layout.partitions());
     }
 
-    /** Makes one fact about each partition from a reader of its file. The reader has the first {@code columns} columns. */
-    private <R> JavaRDD<R> readStored(int columns, Function2<Integer, RowReader, R> reader) {
+    /** Makes one fact about a partition from its stored rows and another fact. */
+    public interface StoredReader<T, R> extends Serializable {
+        R apply(RowReader rows, T fact);
+    }
+
+    /** Makes one fact about each partition from another, and from a reader of its file. The reader has the first {@code columns} columns. */
+    public <T, R> JavaRDD<R> readStored(int columns, JavaRDDLike<T, ?> facts, StoredReader<T, R> reader) {
         StoredRows rows = stored.narrowed(columns);
         Folder files = folder;
-        return partitions().map(partition -> {
+        return Partitions.read(facts, (partition, only) -> {
             try (RowReader row = rows.open(files, rows.parts().get(partition))) {
-                return reader.call(partition, row);
+                return reader.apply(row, only.next());
             }
         });
     }
@@ -224,14 +231,10 @@ public final class Candidates implements AutoCloseable {
         Layout shape = layout;
         return readStored(
                 1,
-                (partition, row) -> KeyTexts.of(shape.size(partition), texts -> {
+                partitions(),
+                (row, partition) -> KeyTexts.of(shape.size(partition), texts -> {
                     row.next();
-                    ColumnCursor key = row.cell(0);
-                    if (!key.isNull() && key.isText()) {
-                        texts.add(key.bytes(), key.start(), key.length());
-                    } else if (!key.isNull()) {
-                        texts.addDigits(key.bits());
-                    }
+                    row.cell(0).addTextTo(texts);
                 }));
     }
 
@@ -246,11 +249,7 @@ public final class Candidates implements AutoCloseable {
                     .cast(DataTypes.StringType);
             return keep(Partitions.read(
                     column(key),
-                    (partition, rows) -> KeyTexts.of(shape.size(partition), all -> {
-                        Cells row = rows.next();
-                        byte[] text = row.isNull(0) ? new byte[0] : row.getUtf8(0);
-                        all.add(text, 0, text.length);
-                    })));
+                    (partition, rows) -> KeyTexts.of(shape.size(partition), all -> all.addText(rows.next(), 0))));
         });
     }
 
@@ -290,12 +289,22 @@ public final class Candidates implements AutoCloseable {
                 : keys().map(keys -> Verdict.removeIf(keys.size(), keys::isBlank));
     }
 
-    /** Returns the salted hash of each customer's key. */
-    public JavaRDD<long[]> hashes(String salt) {
+    /** Returns the salted hash of the key of each customer whose code is ELIGIBLE, in rank order. */
+    public JavaRDD<long[]> hashes(String salt, JavaRDD<byte[]> codes) {
         long seed = Keys.hash(salt, 0);
-        return keys().map(keys -> IntStream.range(0, keys.size())
-                .mapToLong(row -> keys.hash(row, seed))
-                .toArray());
+        return readStored(1, codes, (row, state) -> {
+            LongStream.Builder hashes = LongStream.builder();
+            Block text = new Block();
+            int end = Bytes.lastIndexOf(state, StateCode.ELIGIBLE) + 1;
+            for (int at = 0; at < end && row.next(); at++) {
+                if (state[at] == StateCode.ELIGIBLE) {
+                    text.truncate(0);
+                    row.cell(0).addTextTo(text);
+                    hashes.add(Block.hash(text.bytes(), 0, text.size(), seed));
+                }
+            }
+            return hashes.build().toArray();
+        });
     }
 
     public JavaRDD<double[]> scores() {
@@ -305,7 +314,7 @@ public final class Candidates implements AutoCloseable {
     /** Reads the scores afresh, for a job that needs them only once. */
     JavaRDD<double[]> readScores() {
         Layout shape = layout;
-        return readStored(Scores.SCORE + 1, (partition, row) -> {
+        return readStored(Scores.SCORE + 1, partitions(), (row, partition) -> {
             double[] values = new double[shape.size(partition)];
             while (row.next()) {
                 values[(int) row.position()] =

@@ -16,7 +16,7 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
 
     /** @param next appends the text of the next row */
     static KeyTexts of(int rows, Consumer<Block> next) {
-        Block texts = new Block();
+        Block texts = new Block(Long.BYTES * rows);
         int[] starts = new int[rows + 1];
         for (int row = 0; row < rows; row++) {
             next.accept(texts);
@@ -38,10 +38,6 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
         return out.add(bytes, starts[row], starts[row + 1]);
     }
 
-    public long hash(int row, long seed) {
-        return Block.hash(bytes, starts[row], starts[row + 1] - starts[row], seed);
-    }
-
     public Groups groups() {
         ByteDictionary known = new ByteDictionary(0);
         known.add(0, bytes, 0, 0);
@@ -50,7 +46,11 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
                 ofRow,
                 row -> isBlank(row)
                         ? 0
-                        : known.add((int) hash(row, 0), bytes, starts[row], starts[row + 1] - starts[row]));
+                        : known.add(
+                                (int) Block.hash(bytes, starts[row], starts[row + 1] - starts[row], 0),
+                                bytes,
+                                starts[row],
+                                starts[row + 1] - starts[row]));
         return new Groups(
                 IntStream.range(0, known.count()).mapToObj(known::text).toList(), ofRow);
     }

@@ -33,7 +33,7 @@ public final class Partitions {
                         true);
     }
 
-    public static <A, R> JavaRDD<R> read(JavaRDD<A> rows, Reader<A, R> reader) {
+    public static <A, R> JavaRDD<R> read(JavaRDDLike<A, ?> rows, Reader<A, R> reader) {
         return rows.mapPartitionsWithIndex(
                 (partition, all) -> List.of(reader.read(partition, all)).iterator(), true);
     }

@@ -4,66 +4,62 @@ import dev.shortlist.key.Keys;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.ByteDictionary;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import scala.Tuple2;
 
 /** Some of the keys of a {@link KeyJoin}, numbered from 0, each with all its records from every side. */
 public final class Bucket {
     private static final int[] NO_KEYS = {};
+    private static final int REGIONS = 128;
 
-    private final List<byte[]> blocks;
+    private final byte[] records;
     private final ByteDictionary keys;
 
-    /** By record, counted from 1: its block, its offset there, and the previous record of its side and key, or 0. */
-    private final int[] blockOf;
-
+    /** By record, counted from 1: where it starts, and the previous record of its side and key, or 0. */
     private final int[] offsetOf;
+
     private final int[] previous;
 
     /** By side and key, the last record, or 0. */
     private final int[][] last;
 
-    /** Gathers blocks of the records that a {@link KeyWriter} packed. */
-    static final class Builder {
-        private final int sideCount;
-        private final List<byte[]> blocks = new ArrayList<>();
-        private final List<Integer> sides = new ArrayList<>();
-        private int records;
-
-        Builder(int sideCount) {
-            this.sideCount = sideCount;
-        }
-
-        Builder add(int side, byte[] block) {
-            blocks.add(block);
-            sides.add(side);
-            for (int at = 0; at < block.length; at = KeyWriter.end(block, at)) {
-                records++;
+    /**
+     * Sorts the records by their {@link ByteDictionary#regionOf region} and side, and numbers their keys in that order.
+     *
+     * @param blocks the records that a {@link KeyWriter} packed, each block with the number of its side
+     */
+    Bucket(int sides, List<Tuple2<Integer, byte[]>> blocks) {
+        int[] ends = new int[REGIONS * sides + 1];
+        int count = 0;
+        for (Tuple2<Integer, byte[]> block : blocks) {
+            byte[] own = block._2();
+            for (int at = 0; at < own.length; at = KeyWriter.end(own, at), count++) {
+                ends[ByteDictionary.regionOf(KeyWriter.hash(own, at), REGIONS) * sides + block._1() + 1] +=
+                        KeyWriter.end(own, at) - at;
             }
-            return this;
         }
-
-        Bucket build() {
-            return new Bucket(this);
+        Arrays.parallelPrefix(ends, Math::addExact);
+        records = new byte[ends[ends.length - 1]];
+        for (Tuple2<Integer, byte[]> block : blocks) {
+            byte[] own = block._2();
+            for (int at = 0; at < own.length; at = KeyWriter.end(own, at)) {
+                int group = ByteDictionary.regionOf(KeyWriter.hash(own, at), REGIONS) * sides + block._1();
+                System.arraycopy(own, at, records, ends[group], KeyWriter.end(own, at) - at);
+                ends[group] += KeyWriter.end(own, at) - at;
+            }
         }
-    }
-
-    private Bucket(Builder all) {
-        blocks = all.blocks;
-        keys = new ByteDictionary(all.records / 2);
-        blockOf = new int[all.records + 1];
-        offsetOf = new int[blockOf.length];
-        previous = new int[blockOf.length];
-        last = new int[all.sideCount][all.records];
-        for (int number = 0, record = 1; number < blocks.size(); number++) {
-            byte[] block = blocks.get(number);
-            int[] lastOfSide = last[all.sides.get(number)];
-            for (int at = 0; at < block.length; at = KeyWriter.end(block, at), record++) {
+        keys = new ByteDictionary(count + 1);
+        offsetOf = new int[count + 1];
+        previous = new int[count + 1];
+        last = new int[sides][count];
+        for (int group = 0, at = 0, record = 1; at < records.length; group++) {
+            int[] lastOfSide = last[group % sides];
+            for (; at < ends[group]; at = KeyWriter.end(records, at), record++) {
                 int start = KeyWriter.keyStart(at);
-                int key = keys.add(KeyWriter.hash(block, at), block, start, KeyWriter.keyEnd(block, at) - start);
-                blockOf[record] = number;
+                int key = keys.add(KeyWriter.hash(records, at), records, start, KeyWriter.keyEnd(records, at) - start);
                 offsetOf[record] = at;
                 previous[record] = lastOfSide[key];
                 lastOfSide[key] = record;
@@ -130,16 +126,12 @@ public final class Bucket {
 
     /** Starts a new record with a key of the first side. */
     Block startRecord(int key, KeyWriter out) {
-        int record = last[0][key];
         return out.start(
-                KeyWriter.hash(blocks.get(blockOf[record]), offsetOf[record]),
-                keys.bytes(),
-                keys.start(key),
-                keys.start(key + 1));
+                KeyWriter.hash(records, offsetOf[last[0][key]]), keys.bytes(), keys.start(key), keys.start(key + 1));
     }
 
     private ByteBuffer payload(int record) {
-        byte[] block = blocks.get(blockOf[record]);
-        return Block.reader(block, KeyWriter.keyEnd(block, offsetOf[record]), KeyWriter.end(block, offsetOf[record]));
+        return Block.reader(
+                records, KeyWriter.keyEnd(records, offsetOf[record]), KeyWriter.end(records, offsetOf[record]));
     }
 }

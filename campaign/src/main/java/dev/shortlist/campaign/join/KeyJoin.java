@@ -5,6 +5,7 @@ import dev.shortlist.key.KeyForms;
 import dev.shortlist.storage.Block;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -57,9 +58,9 @@ public final class KeyJoin {
                 .reduce(JavaPairRDD::union)
                 .orElseThrow();
         return sent.partitionBy(new HashPartitioner(buckets)).mapPartitions(blocks -> {
-            Bucket.Builder bucket = new Bucket.Builder(count);
-            blocks.forEachRemaining(block -> bucket.add(block._1() / buckets, block._2()));
-            return List.of(bucket.build()).iterator();
+            List<Tuple2<Integer, byte[]>> bySide = new ArrayList<>();
+            blocks.forEachRemaining(block -> bySide.add(new Tuple2<>(block._1() / buckets, block._2())));
+            return List.of(new Bucket(count, bySide)).iterator();
         });
     }
 
@@ -91,7 +92,7 @@ public final class KeyJoin {
     /** Returns a reduction that merges the records of each key before the shuffle, so that a very common key swamps no bucket. */
     public static KeyedRecords.Reduction combining(Combiner combiner) {
         return records -> {
-            Bucket bucket = new Bucket.Builder(1).add(0, records).build();
+            Bucket bucket = new Bucket(1, List.of(new Tuple2<>(0, records)));
             KeyWriter out = new KeyWriter(new KeyForms());
             for (int key = 0; key < bucket.keys(); key++) {
                 combiner.combine(bucket.records(0, key), bucket.startRecord(key, out));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.KeyScanner;
+import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
 import org.apache.spark.TaskContext;
 
@@ -21,7 +22,7 @@ public final class KeyWriter {
     private final KeyScanner scanner;
     private final int mask;
     private final Block records = new Block(1 << 16);
-    private final Block digits = new Block();
+    private final Block text = new Block();
     private int open = -1;
     private int keyed;
     private int keyless;
@@ -46,14 +47,21 @@ public final class KeyWriter {
     }
 
     public Block add(long key) {
-        digits.truncate(0);
-        digits.addDigits(key);
-        return add(digits.bytes(), 0, digits.size());
+        text.truncate(0);
+        text.addDigits(key);
+        return add(text.bytes(), 0, text.size());
     }
 
     public Block add(String key) {
-        byte[] text = key.getBytes(UTF_8);
-        return add(text, 0, text.length);
+        byte[] bytes = key.getBytes(UTF_8);
+        return add(bytes, 0, bytes.length);
+    }
+
+    /** Starts a record whose key is the text, or the null, in a row's first field. */
+    Block add(Cells row) {
+        text.truncate(0);
+        text.addText(row, 0);
+        return add(text.bytes(), 0, text.size());
     }
 
     /** Starts a record whose key's hash is known. */

@@ -5,7 +5,6 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.KeyForms;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
-import dev.shortlist.storage.ColumnCursor;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
@@ -107,12 +106,10 @@ public record KeyedRecords(
             try (RowReader row = file._2().open(folder, file._2().parts().get(0))) {
                 while (row.next()) {
                     cells.truncate(0);
-                    ColumnCursor key = row.cell(0);
-                    if (!key.isNull() && payload.write(file._1(), row, cells)) {
-                        (key.isText()
-                                        ? out.add(key.bytes(), key.start(), key.start() + key.length())
-                                        : out.add(key.bits()))
-                                .add(cells.bytes(), 0, cells.size());
+                    if (!row.cell(0).isNull() && payload.write(file._1(), row, cells)) {
+                        int key = cells.size();
+                        row.cell(0).addTextTo(cells);
+                        out.add(cells.bytes(), key, cells.size()).add(cells.bytes(), 0, key);
                     }
                 }
             }
@@ -131,8 +128,7 @@ public record KeyedRecords(
         boolean whole = rows.schema().fields()[0].dataType() instanceof LongType;
         int error = rows.schema().size() - 1;
         KeyedRecords packed = of(Cells.of(rows), 0, (row, out) -> {
-                    byte[] text = row.isNull(0) ? new byte[0] : whole ? null : row.getUtf8(0);
-                    payload.write(row, text == null ? out.add(row.getLong(0)) : out.add(text, 0, text.length));
+                    payload.write(row, whole && !row.isNull(0) ? out.add(row.getLong(0)) : out.add(row));
                     if (!row.isNull(error)) {
                         out.noteError(row.getString(error));
                     }

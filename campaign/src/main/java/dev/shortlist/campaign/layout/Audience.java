@@ -4,19 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
-import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.RowSource;
-import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
  */
 public record Audience(Scores scores, Recipients recipients) implements RowSource, Serializable {
+    /** How many ranks are read at once. */
+    private static final int PART_RANKS = 1 << 17;
+
     @Override
     public List<Field> fields() {
         return Release.fieldsOf(scores, recipients.selected().offers());
@@ -33,90 +37,53 @@ public record Audience(Scores scores, Recipients recipients) implements RowSourc
 
     @Override
     public int parts() {
-        return scores.rows().parts().size();
+        long lastRank = recipients.selected().files().stream()
+                .mapToLong(DecisionTable.File::lastRank)
+                .max()
+                .orElse(0);
+        return (int) (lastRank / PART_RANKS + 1);
     }
 
     @Override
     public void read(int part, Consumer<@Nullable Object[]> action) {
-        readWithPositions(part, (row, position) -> action.accept(row));
+        forRanks((long) part * PART_RANKS + 1, (part + 1L) * PART_RANKS, (row, rank) -> action.accept(row));
     }
 
-    /** Merges one of the run's files with the decisions on its ranks. Each row comes with its position in that file. */
-    void readWithPositions(int part, ObjIntConsumer<@Nullable Object[]> action) {
-        List<StoredRows.Part> files = scores.rows().parts();
-        long before =
-                files.stream().limit(part).mapToLong(StoredRows.Part::rows).sum();
-        int rows = Math.toIntExact(files.get(part).rows());
-        Due due = new Due(before + 1, rows, recipients.selected().offers() > 0);
-        recipients.forRanks(scores.folder(), before + 1, before + rows, due::add);
-        if (due.end > 0) {
-            scores.rows()
-                    .forRanks(
-                            scores.folder(),
-                            files.get(part),
-                            before + due.start + 1,
-                            before + due.end,
-                            row -> due.send(row, action));
+    /** Merges the run's rows with the decisions on a range of ranks. Each row comes with its rank in the run. */
+    void forRanks(long first, long last, ObjLongConsumer<@Nullable Object[]> action) {
+        for (long start = first; start <= last; start += PART_RANKS) {
+            Deque<Decision> due = new ArrayDeque<>();
+            recipients.forRanks(scores.folder(), start, Math.min(last, start + PART_RANKS - 1), due::add);
+            if (!due.isEmpty()) {
+                scores.forRanksWithGaps(rankOf(due.getFirst()), rankOf(due.getLast()), row -> {
+                    long rank = row.cell(Scores.RANK).bits();
+                    if (rank == rankOf(due.getFirst())) {
+                        action.accept(listed(row.values(), due.remove()), rank);
+                    }
+                });
+            }
         }
     }
 
-    /** The recipients in one of the run's files. They take only a few bytes a row, since several files are rendered at once. */
-    private static final class Due {
-        private final long firstRank;
-        private final @Nullable String[] cells;
-        private final int[] keyHashes;
-        private final String[] offers;
-        private final double[] offerScores;
-        private final long[] offerRanks;
+    private static long rankOf(Decision decision) {
+        return requireNonNull(decision.rank());
+    }
 
-        private int start = Integer.MAX_VALUE;
-        private int end;
-
-        Due(long firstRank, int rows, boolean withOffers) {
-            this.firstRank = firstRank;
-            cells = new String[rows];
-            keyHashes = new int[rows];
-            offers = new String[withOffers ? rows : 0];
-            offerScores = new double[offers.length];
-            offerRanks = new long[offers.length];
+    /** Converts a row of the run to a row of the list. */
+    private static @Nullable Object[] listed(@Nullable Object[] scored, Decision decision) {
+        Preconditions.checkState(
+                decision.key().equals(scored[0]), "The run and the release differ at rank %s", decision.rank());
+        OfferFacts.Given given = decision.given();
+        int added = given == null ? 1 : 2;
+        @Nullable Object[] listed = Arrays.copyOf(scored, scored.length + added);
+        System.arraycopy(
+                scored, Scores.FIRST_KEPT, listed, Scores.FIRST_KEPT + added, scored.length - Scores.FIRST_KEPT);
+        if (given != null) {
+            listed[Scores.SCORE] = given.score();
+            listed[Scores.RANK] = given.rank();
+            listed[Scores.FIRST_KEPT] = given.offer();
         }
-
-        void add(Decision decision) {
-            int row = (int) (requireNonNull(decision.rank()) - firstRank);
-            cells[row] = requireNonNull(decision.cell());
-            keyHashes[row] = decision.key().hashCode();
-            OfferFacts.Given given = decision.given();
-            if (given != null) {
-                offers[row] = given.offer();
-                offerScores[row] = given.score();
-                offerRanks[row] = given.rank();
-            }
-            start = Math.min(start, row);
-            end = Math.max(end, row + 1);
-        }
-
-        /** Converts a row of the run to a row of the list and passes it to {@code action}. Rows of non-recipients are skipped. */
-        void send(RowReader inRun, ObjIntConsumer<@Nullable Object[]> action) {
-            int row = (int) inRun.position();
-            if (cells[row] == null) {
-                return;
-            }
-            @Nullable Object[] scored = inRun.values();
-            Preconditions.checkState(
-                    keyHashes[row] == requireNonNull(scored[0]).hashCode(),
-                    "The run and the release differ at rank %s",
-                    firstRank + row);
-            int added = offers.length == 0 ? 1 : 2;
-            @Nullable Object[] listed = Arrays.copyOf(scored, scored.length + added);
-            System.arraycopy(
-                    scored, Scores.FIRST_KEPT, listed, Scores.FIRST_KEPT + added, scored.length - Scores.FIRST_KEPT);
-            if (offers.length > 0) {
-                listed[Scores.SCORE] = offerScores[row];
-                listed[Scores.RANK] = offerRanks[row];
-                listed[Scores.FIRST_KEPT] = offers[row];
-            }
-            listed[Scores.FIRST_KEPT + added - 1] = cells[row];
-            action.accept(listed, row);
-        }
+        listed[Scores.FIRST_KEPT + added - 1] = decision.cell();
+        return listed;
     }
 }

@@ -152,17 +152,19 @@ public final class LaidOutList {
         }
         List<List<Field>> fields = lookups.stream().map(Lookup::fields).toList();
         Audience customers = audience;
+        Candidates.Layout ranks = candidates.layout();
         int cell = cellPlace;
         return candidates
                 .partitions()
                 .zip(lookedUp)
-                .map(part -> writer.write(out -> customers.readWithPositions(part._1(), (listed, position) -> {
-                    Variant variant = new Variant(
-                            cell == Scores.FIRST_KEPT ? null : (String) listed[Scores.FIRST_KEPT],
-                            String.valueOf(listed[cell]));
-                    withLookedUp(listed, position, part._2(), fields)
-                            .ifPresent(row -> out.accept(variant, column -> column.ofCustomer(row, variant)));
-                })))
+                .map(part -> writer.write(out -> customers.forRanks(
+                        ranks.firstRank(part._1()), ranks.firstRank(part._1() + 1) - 1, (listed, rank) -> {
+                            Variant variant = new Variant(
+                                    cell == Scores.FIRST_KEPT ? null : (String) listed[Scores.FIRST_KEPT],
+                                    String.valueOf(listed[cell]));
+                            withLookedUp(listed, (int) (rank - ranks.firstRank(part._1())), part._2(), fields)
+                                    .ifPresent(row -> out.accept(variant, column -> column.ofCustomer(row, variant)));
+                        })))
                 .collect();
     }
 

@@ -17,7 +17,6 @@ import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
-import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -123,15 +122,11 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
     /** @param labels the encoded outcome columns, by one-byte state code: first for customers with no named offer, then for each offer; a code with no label is not written */
     private Written writeAll(Candidates candidates, JavaRDD<Partition> partitions, List<byte[][]> labels) {
         Candidates.Layout layout = candidates.layout();
-        StoredRows keys = candidates.rows().narrowed(1);
         List<Written> parts = candidates
-                .partitions()
-                .zip(partitions)
-                .map(part -> {
-                    try (RowReader row = keys.open(folder, keys.parts().get(part._1()))) {
-                        return writePartition(layout.firstRank(part._1()), part._2(), row, labels);
-                    }
-                })
+                .readStored(
+                        1,
+                        candidates.partitions().zip(partitions),
+                        (keys, part) -> writePartition(layout.firstRank(part._1()), part._2(), keys, labels))
                 .collect();
         return new Written(
                 joined(parts, Written::selected, labels.size() - 1), joined(parts, Written::others, labels.size() - 1));

@@ -10,8 +10,7 @@ import java.io.OutputStream;
 /** The SHA-256 of a list as plain CSV, whatever format it is exported in, and the number of values that were escaped so that a spreadsheet does not run them as formulas. */
 record Digest(String checksum, long guardedCells) {
 
-    /** Computes the digest. Calls are serialised, since each uses every core and holds a few parts of its list in memory as text. */
-    static synchronized Digest of(RowSource rows, Folder workspace) {
+    static Digest of(RowSource rows, Folder workspace) {
         HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
         return workspace.io("", () -> {
             long guarded = Csv.PLAIN.writeInParallel(rows, digest);

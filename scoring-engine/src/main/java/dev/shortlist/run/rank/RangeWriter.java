@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     static final int SCORE_BUCKETS = 2048;
 
-    /** The bytes of unranked records after which a new file is started. Only a rank range that has grown through incremental runs reaches this size. */
-    private static final long FILE_BYTES = 2 * Ranker.RANGE_BYTES;
-
     /** The output settings shared by all the tasks that write a run's ranked files. */
     record Target(Folder folder, String directory, List<Field> fields, boolean ascending, DistributionBuilder blank)
             implements Serializable {}
@@ -76,7 +73,8 @@ final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
         tally.add(firstRank + count++, score);
         histogram.add(score, 1);
         fileBytes += length;
-        if (fileBytes >= FILE_BYTES) {
+        // Only a range that has grown through incremental runs reaches twice the usual size.
+        if (fileBytes >= 2 * Ranker.RANGE_BYTES || file.rows() >= 2 * Ranker.RANGE_ROWS) {
             close();
         }
     }

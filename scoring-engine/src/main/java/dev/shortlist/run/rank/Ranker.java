@@ -32,8 +32,10 @@ public final class Ranker {
     /** A Spark setting for tests: the minimum number of separately sorted ranges, so that even a few hundred rows are split. */
     public static final String MIN_RANGES = "spark.shortlist.leastRanges";
 
-    /** How many bytes of scored rows one task sorts. */
-    static final long RANGE_BYTES = 24 << 20;
+    /** The most scored rows that one task sorts, in bytes and in rows. Each range becomes a file, which is one task in every later job. */
+    static final long RANGE_BYTES = 64 << 20;
+
+    static final long RANGE_ROWS = 850_000;
 
     /**
      * The output of scoring, which is the input to ranking.
@@ -94,7 +96,7 @@ public final class Ranker {
 
     private static Bounds boundsOf(Spark spark, Input input) {
         int cores = spark.context().defaultParallelism();
-        long ranges = input.bytes / RANGE_BYTES + 1;
+        long ranges = Math.max(input.bytes / RANGE_BYTES, input.rows / RANGE_ROWS) + 1;
         if (input.carried.parts().isEmpty()) {
             // Rounds up to a multiple of the core count, so that no core is idle while the last ranges are sorted.
             ranges = Math.max(

@@ -54,7 +54,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
         return found.get(0);
     }
 
-    private void forRanksWithGaps(long first, long last, Consumer<RowReader> action) {
+    public void forRanksWithGaps(long first, long last, Consumer<RowReader> action) {
 
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
