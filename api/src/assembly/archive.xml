@@ -23,6 +23,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>config/jvm.options</include>
+        <include>config/speed.options</include>
         <include>config/find-java</include>
         <include>docs/**</include>
         <include>examples/*.*</include>

@@ -19,6 +19,7 @@ public final class Benchmarks {
         switch (arguments.length == 0 ? "" : arguments[0]) {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);
+            case "cold" -> ColdStart.run();
             case "week" -> Week.run(rest);
             case "server" -> Serving.run();
             case "postgres" -> Pulling.run(rest.get(0));
@@ -35,7 +36,7 @@ public final class Benchmarks {
             case "erase" -> Erasing.erase();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, week, server, postgres or models. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, cold, week, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

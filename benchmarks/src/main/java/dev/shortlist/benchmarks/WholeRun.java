@@ -52,20 +52,11 @@ final class WholeRun {
     private WholeRun() {}
 
     /**
-     * @param wanted some of {@code runs}, {@code sort}, {@code large}, {@code usual}, {@code csv} and {@code small};
+     * @param wanted some of {@code runs}, {@code sort}, {@code large}, {@code usual} and {@code csv};
      *     all, if it is empty
      */
     static void run(List<String> wanted) throws IOException {
-        List<String> parts = wanted.isEmpty() ? List.of("runs", "sort", "large", "usual", "csv", "small") : wanted;
-        if (parts.contains("small")) {
-            SmallFile.run();
-        }
-        if (!parts.equals(List.of("small"))) {
-            warm(parts);
-        }
-    }
-
-    private static void warm(List<String> parts) throws IOException {
+        List<String> parts = wanted.isEmpty() ? List.of("runs", "sort", "large", "usual", "csv") : wanted;
         try (Bench bench = Bench.open()) {
             String data = bench.parquet(ROWS, "id");
             String out = bench.directory().resolve("out").toString();

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one column of a Parquet row group. A {@link Block} packs values much as Parquet's plain encoding does, so they are copied, and
- * the rest of the work is done a page at a time. The pages use a dictionary until one of them is mostly new values.
+ * the rest of the work is done a page at a time. The pages use a dictionary until one of them has too many new values.
  * A column that hardly compresses, such as random keys, is not compressed, which spares every later reader that work.
  */
 final class ColumnChunkWriter {
@@ -122,8 +122,7 @@ final class ColumnChunkWriter {
 
     private void endPage() {
         int[] numbers = usesDictionary ? numberValues() : new int[0];
-        usesDictionary &= dictionary.count() - entries <= numbers.length / 2
-                && dictionary.start(dictionary.count()) <= PAGE_BYTES;
+
         boolean numbered = usesDictionary && numbers.length > 0;
         try {
             byte[] page = BytesInput.concat(definitionLevels(), numbered ? encoded(numbers) : plain())
@@ -137,14 +136,18 @@ final class ColumnChunkWriter {
         present.clear();
     }
 
+    /** Returns the number of each value in the dictionary. It gives up, and ends the use of the dictionary, if too many values are new. */
     private int[] numberValues() {
         byte[] bytes = values.bytes();
         int[] numbers = new int[present.cardinality()];
-        for (int i = 0, before = 0, at = 0; i < numbers.length; i++) {
+        // A number is so short that a dictionary pays only if it repeats very often.
+        int most = entries + Math.max(1, numbers.length / (width == 0 ? 2 : 16));
+        for (int i = 0, before = 0, at = 0; i < numbers.length && usesDictionary; i++) {
             int length = lengthAt(bytes, at);
             numbers[i] = Arrays.equals(bytes, before, at, bytes, at, at + length)
                     ? numbers[i - 1]
                     : dictionary.add((int) hash(at, length), bytes, at, length);
+            usesDictionary = dictionary.count() <= most && dictionary.start(dictionary.count()) <= PAGE_BYTES;
             before = at;
             at += length;
         }

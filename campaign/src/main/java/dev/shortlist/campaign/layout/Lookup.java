@@ -67,6 +67,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                 recipients.selected().count(),
                 (recipient, out) ->
                         out.add(recipient.key().toString()).addInt(Math.toIntExact(requireNonNull(recipient.rank()))));
+        candidates.keep(wanted.chunks());
         List<Field> fields = new ArrayList<>();
         KeyedRecords offered = using(
                 engine,

@@ -21,6 +21,7 @@ final class DistributionBuilder implements Serializable {
     private final double[] last = new double[101];
     private final double[] shares = new double[101];
     private int percentile = 1;
+    private long percentileEnd;
     private int bin;
 
     DistributionBuilder(long total, double lowest, double highest) {
@@ -34,13 +35,14 @@ final class DistributionBuilder implements Serializable {
     }
 
     void add(long rank, double score) {
-        while (end(percentile) < rank) {
-            percentile++;
+        if (rank > percentileEnd) {
+            while (end(percentile) < rank) {
+                percentile++;
+            }
+            percentileEnd = end(percentile);
+            first[percentile] = rank == end(percentile - 1) + 1 ? score : 0;
         }
-        if (rank == end(percentile - 1) + 1) {
-            first[percentile] = score;
-        }
-        for (int same = percentile; same <= 100 && end(same) == rank; same++) {
+        for (int same = percentile; rank == percentileEnd && same <= 100 && end(same) == rank; same++) {
             last[same] = score;
         }
         shares[percentile] += score / total;
