@@ -2,14 +2,12 @@ package dev.shortlist.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.math.LongMath;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.SparkValues;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -27,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Block {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private static final int MAX_DIGITS = 19;
 
     private byte[] bytes;
     private int size;
@@ -105,11 +105,17 @@ public final class Block {
         if (number < 0) {
             addByte('-');
         }
-        int count = number == Long.MIN_VALUE ? 19 : LongMath.log10(Math.abs(number) | 1, RoundingMode.FLOOR) + 1;
+        // Negative numbers reach one further than positive ones, so the digits are taken from those.
+        long rest = -Math.abs(number);
+        int count = 1;
+        for (long power = -10; count < MAX_DIGITS && rest <= power; power *= 10) {
+            count++;
+        }
         int start = reserve(count);
-        long rest = number;
-        for (int at = start + count - 1; at >= start; at--, rest /= 10) {
-            bytes[at] = (byte) ('0' + Math.abs(rest % 10));
+        for (int at = start + count - 1; at >= start; at--) {
+            long higher = rest / 10;
+            bytes[at] = (byte) ('0' + higher * 10 - rest);
+            rest = higher;
         }
     }
 

@@ -193,11 +193,11 @@ final class ColumnChunkWriter {
         int lowest = 0;
         int highest = 0;
         for (int at = 0; at < values.size(); at += lengthAt(bytes, at)) {
-            if (field.type() != Field.Type.TEXT) {
+            if (width != Long.BYTES && field.type() != Field.Type.TEXT) {
                 update(statistics, at);
-            } else if (compareTexts(at, highest) > 0) {
+            } else if (compare(at, highest) > 0) {
                 highest = at;
-            } else if (compareTexts(at, lowest) < 0) {
+            } else if (compare(at, lowest) < 0) {
                 lowest = at;
             }
             if (index != null) {
@@ -224,15 +224,23 @@ final class ColumnChunkWriter {
         }
     }
 
-    private int compareTexts(int left, int right) {
+    /** Orders two texts, or two values of eight bytes, as Parquet's statistics do. */
+    private int compare(int left, int right) {
         byte[] bytes = values.bytes();
-        return Arrays.compareUnsigned(
-                bytes,
-                left + Integer.BYTES,
-                left + lengthAt(bytes, left),
-                bytes,
-                right + Integer.BYTES,
-                right + lengthAt(bytes, right));
+        if (field.type() == Field.Type.TEXT) {
+            return Arrays.compareUnsigned(
+                    bytes,
+                    left + Integer.BYTES,
+                    left + lengthAt(bytes, left),
+                    bytes,
+                    right + Integer.BYTES,
+                    right + lengthAt(bytes, right));
+        } else if (field.type() == Field.Type.DOUBLE) {
+            return Double.compare(
+                    Double.longBitsToDouble(Block.longAt(bytes, left)),
+                    Double.longBitsToDouble(Block.longAt(bytes, right)));
+        }
+        return Long.compare(Block.longAt(bytes, left), Block.longAt(bytes, right));
     }
 
     private int lengthAt(byte[] bytes, int at) {

@@ -10,8 +10,11 @@ import java.util.stream.Stream;
  * starts.
  *
  * @param places pairs of a sort key (order) and a key hash, one pair for each boundary, in ascending order
+ * @param firstRanges the lowest range in each cell of a grid over the sort keys, which spares most rows a search. A cell is {@code shift} bits wide.
  */
-record Bounds(long[] places) implements RecordShuffle.Router {
+record Bounds(long[] places, int shift, int[] firstRanges) implements RecordShuffle.Router {
+    private static final int GRID_BITS = 12;
+
     /** A position in the sort order: the score's sort key, and the key hash that breaks ties. */
     record Place(long order, long hash) implements Serializable {
         static final Comparator<Place> BEST_FIRST =
@@ -19,10 +22,20 @@ record Bounds(long[] places) implements RecordShuffle.Router {
     }
 
     static Bounds at(Stream<Place> places) {
-        return new Bounds(places.sorted(Place.BEST_FIRST)
+        long[] sorted = places.sorted(Place.BEST_FIRST)
                 .distinct()
                 .flatMapToLong(place -> LongStream.of(place.order, place.hash))
-                .toArray());
+                .toArray();
+        long span = sorted.length == 0 ? 0 : sorted[sorted.length - 2] - sorted[0];
+        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - GRID_BITS);
+        Bounds bounds = new Bounds(sorted, shift, new int[(int) (span >>> shift) + 2]);
+        for (int at = 0; at < sorted.length; at += 2) {
+            bounds.firstRanges[bounds.cellOf(sorted[at]) + 1]++;
+        }
+        for (int cell = 1; cell < bounds.firstRanges.length; cell++) {
+            bounds.firstRanges[cell] += bounds.firstRanges[cell - 1];
+        }
+        return bounds;
     }
 
     int ranges() {
@@ -30,14 +43,9 @@ record Bounds(long[] places) implements RecordShuffle.Router {
     }
 
     int rangeOf(long order, long hash) {
-        // A branchless binary search counts the boundaries with a lower sort key, since branches would be mispredicted.
-        // Halving the values keeps their difference from overflowing.
-        int low = 0;
-        for (int left = ranges(); left > 1; left -= left >> 1) {
-            int half = left >> 1;
-            low += half & (int) (((places[2 * (low + half - 1)] >> 1) - (order >> 1)) >> 63);
-        }
-        int high = isFrom(low + 1, order, hash) ? ranges() - 1 : low;
+        int cell = cellOf(order);
+        int low = firstRanges[cell];
+        int high = firstRanges[cell + 1];
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (isFrom(middle + 1, order, hash)) {
@@ -47,6 +55,12 @@ record Bounds(long[] places) implements RecordShuffle.Router {
             }
         }
         return low;
+    }
+
+    private int cellOf(long order) {
+        return places.length == 0
+                ? 0
+                : (int) ((Math.min(Math.max(order, places[0]), places[places.length - 2]) - places[0]) >>> shift);
     }
 
     /** Whether a row with this sort key ({@code order}) and key hash falls in the given range of the ranking, or in a later range. */
