@@ -84,11 +84,8 @@ final class Walk {
 
     /** Takes each row down to its leaf, and writes the leaf's position (slot) to {@code arrived}. */
     void finish(long[] words, byte[] codes, int rows, Scratch scratch, int[] arrived) {
-        for (int row = 0; row < rows; row++) {
-            arrived[row] = codes[row] & 0xff;
-        }
-        for (int level = 0; level < firstLevels; level++) {
-            step(words, Scratch.ALL_ROWS, arrived, rows);
+        for (int row = 0; row < rows; row += Byte.SIZE) {
+            descendEight(words, codes, row, arrived);
         }
         int count = oneRound ? 0 : keepWalking(Scratch.ALL_ROWS, arrived, rows, scratch);
         while (count > 0) {
@@ -102,13 +99,49 @@ final class Walk {
         }
     }
 
+    /** Takes eight rows down the first levels side by side, so that their loads overlap and their slots stay in registers. */
+    private void descendEight(long[] words, byte[] codes, int row, int[] arrived) {
+        long[] all = steps;
+        int lane = row / Long.SIZE;
+        int bit = Questions.bit(row);
+        int slot0 = codes[row] & 0xff;
+        int slot1 = codes[row + 1] & 0xff;
+        int slot2 = codes[row + 2] & 0xff;
+        int slot3 = codes[row + 3] & 0xff;
+        int slot4 = codes[row + 4] & 0xff;
+        int slot5 = codes[row + 5] & 0xff;
+        int slot6 = codes[row + 6] & 0xff;
+        int slot7 = codes[row + 7] & 0xff;
+        for (int level = firstLevels; level > 0; level--) {
+            slot0 = next(all[slot0], words, lane, bit, 0);
+            slot1 = next(all[slot1], words, lane, bit, 8);
+            slot2 = next(all[slot2], words, lane, bit, 16);
+            slot3 = next(all[slot3], words, lane, bit, 24);
+            slot4 = next(all[slot4], words, lane, bit, 32);
+            slot5 = next(all[slot5], words, lane, bit, 40);
+            slot6 = next(all[slot6], words, lane, bit, 48);
+            slot7 = next(all[slot7], words, lane, bit, 56);
+        }
+        arrived[row] = slot0;
+        arrived[row + 1] = slot1;
+        arrived[row + 2] = slot2;
+        arrived[row + 3] = slot3;
+        arrived[row + 4] = slot4;
+        arrived[row + 5] = slot5;
+        arrived[row + 6] = slot6;
+        arrived[row + 7] = slot7;
+    }
+
     private void step(long[] words, int[] walkers, int[] slots, int count) {
         long[] all = steps;
         for (int i = 0; i < count; i++) {
-            long step = all[slots[i]];
-            int walker = walkers[i];
-            slots[i] = (int) step + (int) (words[(int) (step >>> Integer.SIZE) + (walker >>> 12)] >>> walker & 1);
+            slots[i] = next(all[slots[i]], words, walkers[i] >>> 12, walkers[i], 0);
         }
+    }
+
+    /** Returns the slot that a step leads to, for the row at {@code bit + further} in this word of the test's results. Two shifts save a register for each row. */
+    private static int next(long step, long[] words, int lane, int bit, int further) {
+        return (int) step + (int) (words[(int) (step >>> Integer.SIZE) + lane] >>> bit >>> further & 1);
     }
 
     /** Copies the rows that have not yet reached a leaf into the scratch arrays, and returns how many there are. */
