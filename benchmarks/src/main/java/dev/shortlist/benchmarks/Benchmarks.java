@@ -20,7 +20,8 @@ public final class Benchmarks {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);
             case "cold" -> ColdStart.run();
-            case "week" -> Week.run(rest);
+            case "week" -> Week.run(rest, Week::timeEveryJob);
+            case "jobs" -> Week.run(rest, week -> new OtherJobs(week).timeEveryJob());
             case "server" -> Serving.run();
             case "postgres" -> Pulling.run(rest.get(0));
             case "incremental" -> Nightly.run(rest.get(0));
@@ -36,7 +37,7 @@ public final class Benchmarks {
             case "erase" -> Erasing.erase();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, cold, week, server, postgres or models. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, cold, week, jobs, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

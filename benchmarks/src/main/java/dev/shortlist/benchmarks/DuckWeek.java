@@ -65,7 +65,16 @@ final class DuckWeek implements AutoCloseable {
             group by cell""".formatted(WeekData.SEND_DATE));
     }
 
-    private long copy(String query, String format) {
+    /** Runs a query, and returns the text of its first cell. */
+    String first(String query) {
+        return duck.select(query).mapTo(String.class).list().get(0);
+    }
+
+    void execute(String sql) {
+        duck.execute(sql);
+    }
+
+    long copy(String query, String format) {
         return duck.execute("copy (" + query + ") to '" + directory.resolve("duck." + format) + "'");
     }
 

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Preconditions;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.json.Json;
+import java.io.FileNotFoundException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,9 +23,34 @@ record Rest(HttpClient http, int port, String token) {
 
     /** Returns the result of a request. In the body, ' stands for ". */
     JsonNode post(String path, String body) {
-        HttpResponse<byte[]> response = send(
-                request(path).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))),
-                HttpResponse.BodyHandlers.ofByteArray());
+        return result(request(path).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))));
+    }
+
+    JsonNode get(String path) {
+        return result(request(path));
+    }
+
+    JsonNode upload(String method, String path, Path file, String type) {
+        try {
+            return result(
+                    request(path).header("Content-Type", type).method(method, HttpRequest.BodyPublishers.ofFile(file)));
+        } catch (FileNotFoundException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Saves the answer to a request of REST or of the console. */
+    HttpResponse<Path> save(String path, String type, Path file) {
+        HttpResponse<Path> response = send(
+                request(path).header("Accept", type).header("Cookie", "shortlist=" + token),
+                HttpResponse.BodyHandlers.ofFile(file, CREATE, WRITE, TRUNCATE_EXISTING));
+        Preconditions.checkState(
+                response.statusCode() == 200, "%s answered %s; see %s", path, response.statusCode(), file);
+        return response;
+    }
+
+    private JsonNode result(HttpRequest.Builder request) {
+        HttpResponse<byte[]> response = send(request, HttpResponse.BodyHandlers.ofByteArray());
         JsonNode answer = Json.parse(response.body());
         while (answer.path("status").asText().matches("queued|running")) {
             Uninterruptibles.sleepUninterruptibly(POLL);
@@ -32,18 +59,20 @@ record Rest(HttpClient http, int port, String token) {
                             HttpResponse.BodyHandlers.ofByteArray())
                     .body());
         }
-        Preconditions.checkState(answer.path("status").asText().equals("succeeded"), "%s: %s", path, answer);
+        Preconditions.checkState(
+                response.statusCode() < 300 && !answer.path("status").asText().equals("failed"),
+                "%s: %s",
+                response.uri(),
+                answer);
         return answer;
     }
 
     /** Saves a release's list, and returns how many customers it has. */
     long download(long release, Path file) {
-        HttpResponse<Path> response = send(
-                request("/api/releases/" + release + "/audience"),
-                HttpResponse.BodyHandlers.ofFile(file, CREATE, WRITE, TRUNCATE_EXISTING));
-        return response.headers()
+        return save("/api/releases/" + release + "/audience", "text/csv", file)
+                .headers()
                 .firstValueAsLong("Shortlist-Count")
-                .orElseThrow(() -> new IllegalStateException("The download failed; see " + file));
+                .orElseThrow();
     }
 
     private HttpRequest.Builder request(String path) {

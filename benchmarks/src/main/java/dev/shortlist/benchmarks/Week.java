@@ -12,18 +12,19 @@ import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** A marketing team's week: each job over REST on a warm server, and from a cold command line, beside {@link DuckWeek}. */
 record Week(Bench bench, Rest rest, DuckWeek duck) {
-    private static final int ROUNDS = Integer.getInteger("shortlist.rounds", 3);
-    private static final String RULES =
+    static final int ROUNDS = Integer.getInteger("shortlist.rounds", 3);
+    static final String RULES =
             "top: 30%, control: 10%, one_per: household, exclude: [{segment: opted_out, consent: true}]";
-    private static final String RELEASE = "{'date': '" + WeekData.SEND_DATE + "', 'revise': true, 'confirm': true}";
+    static final String RELEASE = "{'date': '" + WeekData.SEND_DATE + "', 'revise': true, 'confirm': true}";
 
     /** @param arguments the number of customers, and optionally the name of a {@link WeekData.Shape}; the default is UUID */
-    static void run(List<String> arguments) throws IOException {
+    static void run(List<String> arguments, Consumer<Week> jobs) throws IOException {
         long customers = Long.parseLong(arguments.get(0));
         WeekData.Shape shape =
                 WeekData.Shape.valueOf(arguments.size() > 1 ? arguments.get(1).toUpperCase(Locale.ROOT) : "UUID");
@@ -44,12 +45,12 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
                 Bench.row(
                         "| %,d customers, %s | REST, warm | DuckDB | Times DuckDB | Command line, cold |%n|---|--:|--:|--:|--:|",
                         customers, shape);
-                new Week(bench, new Rest(HttpClient.newHttpClient(), server.port(), token), duck).timeEveryJob();
+                jobs.accept(new Week(bench, new Rest(HttpClient.newHttpClient(), server.port(), token), duck));
             }
         }
     }
 
-    private void timeEveryJob() {
+    void timeEveryJob() {
         Path list = bench.directory().resolve("list.csv");
         compare(
                 "Run with four kept columns",
@@ -59,7 +60,7 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
                 duck::run,
                 "score --segment customers --model audit --full");
         Run run = bench.engine().runs().list(1, 0).get(0);
-        duck.view("ranked", run.ranked().scores().parts().stream().map(part -> inWorkspace(part.file())));
+        showToDuck(run);
 
         Selecting.define(bench, RULES);
         compare(
@@ -76,10 +77,7 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
         long release = rest.post("/api/campaigns/offer/releases", RELEASE)
                 .path("release")
                 .asLong();
-        duck.view(
-                "selected",
-                new Releases(bench.engine().workspace())
-                        .get(release).frozen().selected().files().stream().map(file -> inWorkspace(file.file())));
+        showToDuck(release);
         compare(
                 "Download with a looked-up column",
                 () -> rest.download(release, list),
@@ -113,15 +111,33 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
                 Bench.inTurns(ROUNDS, List.of(() -> counts[0] = ours.getAsLong(), () -> counts[1] = peer.getAsLong()));
         Preconditions.checkState(
                 counts[0] == counts[1], "%s: Shortlist counts %s, and DuckDB %s", job, counts[0], counts[1]);
-        List<String> process = Stream.concat(
-                        Stream.of(("./shortlist " + command).split(" ", -1)), Stream.of("--workspace", inWorkspace("")))
-                .toList();
-        Runnable cold = () -> Bench.finish(process, bench.directory().resolve("log"));
+        Runnable cold = () -> command(command);
         // The launcher prepares itself at its first score, which is not timed.
         double coldSeconds = command.startsWith("score") ? Bench.seconds(1, cold)[0] : Bench.seconds(cold);
         Bench.row(
                 "| %s | %.2f | %.2f | %.1f | %.1f |",
                 job, seconds[0], seconds[1], seconds[0] / seconds[1], coldSeconds);
+    }
+
+    void showToDuck(Run run) {
+        duck.view("ranked", run.ranked().scores().parts().stream().map(part -> inWorkspace(part.file())));
+    }
+
+    void showToDuck(long release) {
+        duck.view(
+                "selected",
+                new Releases(bench.engine().workspace())
+                        .get(release).frozen().selected().files().stream().map(file -> inWorkspace(file.file())));
+    }
+
+    /** Runs a command on the workspace, in a new process. */
+    void command(String words) {
+        Bench.finish(
+                Stream.concat(
+                                Stream.of(("./shortlist " + words).split(" ", -1)),
+                                Stream.of("--workspace", inWorkspace("")))
+                        .toList(),
+                bench.directory().resolve("log"));
     }
 
     private String inWorkspace(String file) {

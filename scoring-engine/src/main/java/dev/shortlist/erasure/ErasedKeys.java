@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.shortlist.key.Keys;
-import dev.shortlist.spark.Cells;
-import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Block;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -38,6 +38,9 @@ public final class ErasedKeys implements Serializable {
     public static final ErasedKeys NONE = new ErasedKeys(List.of());
 
     private static final int ABSENT = -1;
+
+    /** What comes before a key in its {@link #otherSpelling}. */
+    private static final byte[] OPENING = {'=', '"'};
 
     /** The hashes of the keys that share one salt. */
     private static final class Salted implements Serializable {
@@ -148,16 +151,25 @@ public final class ErasedKeys implements Serializable {
                 : "=\"" + key + '"';
     }
 
-    /** Returns true if the key in the row's first cell is in this set. For most integer keys, the check allocates nothing. */
-    public boolean contains(Cells row, Field.Type type, Keys hasher) {
+    /**
+     * Returns true if a key is in this set. For most keys, the check allocates nothing.
+     *
+     * @param key appends the key's text to {@code buffer}, which is reused for every row
+     */
+    public boolean contains(Block buffer, Consumer<Block> key) {
+        buffer.truncate(0);
+        buffer.add(OPENING, 0, OPENING.length);
+        key.accept(buffer);
+        int length = buffer.size() - OPENING.length;
+        buffer.addByte('"');
+        byte[] both = buffer.bytes();
+        boolean suspect =
+                both[OPENING.length] == ' ' || both[OPENING.length] == '=' || both[OPENING.length + length - 1] == ' ';
         for (Salted group : groups) {
-            if (group.mayHave(hasher.hash(row, type, group.seed))
-                    || (type != Field.Type.INTEGER
-                            && group.mayHave(Keys.hash(otherSpelling(row.getString(0)), group.seed)))) {
-                return contains(type == Field.Type.INTEGER ? Long.toString(row.getLong(0)) : row.getString(0));
-            }
+            suspect |= group.mayHave(Block.hash(both, OPENING.length, length, group.seed))
+                    || group.mayHave(Block.hash(both, 0, buffer.size(), group.seed));
         }
-        return false;
+        return suspect && length > 0 && contains(new String(both, OPENING.length, length, UTF_8));
     }
 
     /** Returns a Spark condition that is true for the rows whose key is not in this set. */

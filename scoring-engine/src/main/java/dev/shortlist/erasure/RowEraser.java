@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
@@ -15,11 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -62,19 +61,13 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     /** Returns the rewritten copy, or empty if the file holds no erased customer or has been deleted. */
     Optional<Copy> copy(Target target) {
         try {
-            return holdsAny(target) ? Optional.of(rewrite(target)) : Optional.empty();
+            return keysIn(target).isEmpty() ? Optional.empty() : Optional.of(rewrite(target));
         } catch (ShortlistException e) {
             if (folder.exists(target.part.file())) {
                 throw e;
             }
             return Optional.empty();
         }
-    }
-
-    private boolean holdsAny(Target target) {
-        AtomicBoolean found = new AtomicBoolean();
-        read(target, 1, row -> found.set(found.get() || keys.contains(row[0])));
-        return found.get();
     }
 
     private Copy rewrite(Target target) {
@@ -91,26 +84,25 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
                 new AtomicReference<>(target.kind == Kind.RANKED ? firstScoreKept(target, score) : null);
         try (RowWriter writer = new RowWriter(
                 folder, file, StoredRows.stored(target.fields), target.kind == Kind.PLAIN ? 0 : target.part.rows())) {
-            read(target, names.size(), row -> {
-                int number = keys.numberOf(row[0]);
+            read(target, names.size(), (row, number) -> {
                 if (number >= 0) {
                     removed.increment();
                     lost.keys.add(number);
                     if (rank >= 0) {
-                        long place = requireNonNullElse((Long) row[rank], 0L);
+                        long place = requireNonNullElse((Long) row.cell(rank).value(), 0L);
                         lost.ranks.add(Math.toIntExact(place));
-                        if (outcome >= 0 && "selected".equals(row[outcome])) {
+                        if (outcome >= 0 && "selected".equals(row.cell(outcome).value())) {
                             lost.selected.add(Math.toIntExact(place));
                         }
                     }
                 }
-                if (target.kind == Kind.RANKED && (number >= 0 || row[0] == null)) {
-                    @Nullable Object[] gap = new Object[row.length];
-                    gap[rank] = row[rank];
+                if (target.kind == Kind.RANKED && (number >= 0 || row.cell(0).isNull())) {
+                    @Nullable Object[] gap = new Object[names.size()];
+                    gap[rank] = row.cell(rank).value();
                     gap[score] = neighbour.get();
                     writer.write(gap);
                 } else if (number < 0) {
-                    neighbour.set(score < 0 ? null : row[score]);
+                    neighbour.set(score < 0 ? null : row.cell(score).value());
                     writer.write(row);
                 }
             });
@@ -126,19 +118,25 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     private Object firstScoreKept(Target target, int score) {
         AtomicReference<@Nullable Object> first = new AtomicReference<>();
         AtomicReference<@Nullable Object> last = new AtomicReference<>();
-        read(target, score + 1, row -> {
-            last.set(row[score]);
-            if (first.get() == null && row[0] != null && !keys.contains(row[0])) {
-                first.set(row[score]);
+        read(target, score + 1, (row, number) -> {
+            last.set(row.cell(score).value());
+            if (first.get() == null && !row.cell(0).isNull() && number < 0) {
+                first.set(last.get());
             }
         });
         return requireNonNullElse(first.get(), requireNonNull(last.get()));
     }
 
-    private void read(Target target, int columns, Consumer<@Nullable Object[]> action) {
+    /** Visits each row with the {@link ErasedKeys#numberOf number} of its key, which is negative unless the key is erased. */
+    private void read(Target target, int columns, ObjIntConsumer<RowReader> action) {
+        Block buffer = new Block();
         try (RowReader row = new StoredRows(target.fields.subList(0, columns), List.of()).open(folder, target.part)) {
             while (row.next()) {
-                action.accept(row.values());
+                action.accept(
+                        row,
+                        keys.contains(buffer, row.cell(0)::addTextTo)
+                                ? keys.numberOf(row.cell(0).value())
+                                : -1);
             }
         }
     }
@@ -154,12 +152,11 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
 
     private RoaringBitmap keysIn(Target target) {
         RoaringBitmap found = new RoaringBitmap();
-        read(
-                target,
-                1,
-                row -> IntStream.of(keys.numberOf(row[0]))
-                        .filter(number -> number >= 0)
-                        .forEach(found::add));
+        read(target, 1, (row, number) -> {
+            if (number >= 0) {
+                found.add(number);
+            }
+        });
         return found;
     }
 }

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.Deflater;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
@@ -38,6 +39,7 @@ final class Xlsx {
         RowSource rows = file.rows();
         List<Field> fields = rows.fields();
         Workbook book = new Workbook(out, "Shortlist", null);
+        book.setCompressionLevel(Deflater.BEST_SPEED);
         Worksheet sheet = book.newWorksheet("List");
         sheet.freezePane(0, 1);
         for (int column = 0; column < fields.size(); column++) {

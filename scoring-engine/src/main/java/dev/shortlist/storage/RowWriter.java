@@ -89,6 +89,15 @@ public final class RowWriter implements AutoCloseable {
         write(scratch.bytes(), 0);
     }
 
+    /** Copies the row that a reader is at. */
+    public void write(RowReader row) {
+        scratch.truncate(0);
+        for (int i = 0; i < fields.length; i++) {
+            row.cell(i).addTo(scratch);
+        }
+        write(scratch.bytes(), 0);
+    }
+
     public long rows() {
         return rows;
     }

@@ -8,6 +8,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.join.KeyWriter;
 import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.Keys;
 import dev.shortlist.run.rank.Scores;
@@ -25,7 +26,6 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -43,7 +43,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +82,7 @@ public final class Candidates implements AutoCloseable {
     private final Layout layout;
     private final JavaSparkContext context;
     private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(readScores()));
-    private final List<JavaRDD<?>> kept = new ArrayList<>();
+    private final RddCache cache = new RddCache();
     private final Map<String, JavaRDD<KeyTexts>> texts = new HashMap<>();
     private final Folder folder;
 
@@ -339,12 +338,11 @@ public final class Candidates implements AutoCloseable {
 
     /** Caches an RDD on the executors until the candidates are closed. */
     public <T> JavaRDD<T> keep(JavaRDD<T> values) {
-        kept.add(values);
-        return values.persist(StorageLevel.MEMORY_AND_DISK());
+        return cache.keep(values);
     }
 
     @Override
     public void close() {
-        kept.forEach(values -> values.unpersist(false));
+        cache.close();
     }
 }

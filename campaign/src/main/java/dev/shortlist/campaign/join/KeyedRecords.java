@@ -18,7 +18,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.LongType;
-import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -145,11 +144,6 @@ public record KeyedRecords(
             return new Totals(
                     keyed + other.keyed, keyless + other.keyless, bytes + other.bytes, errors.add(other.errors));
         }
-    }
-
-    /** Caches records for {@link #read}. The caller unpersists {@link #chunks} when it is done. */
-    public static JavaRDD<Chunk> cached(JavaRDD<Chunk> chunks) {
-        return chunks.persist(StorageLevel.MEMORY_AND_DISK());
     }
 
     public KeyedRecords reduced(Reduction reduction) {

@@ -8,8 +8,8 @@ import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.campaign.join.Bucket;
 import dev.shortlist.campaign.join.KeyJoin;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
@@ -29,6 +29,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import scala.Tuple2;
 
 /** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
 public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
@@ -45,22 +46,27 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                 .heldOut()
                 .orElseThrow(() -> ShortlistException.conflict(
                         "The workspace has no holdout. An admin sets one in the settings, as in holdout: 5%."));
-        try (SegmentKeys members = SegmentKeys.read(engine, segment)) {
+        try (RddCache cache = new RddCache()) {
+            SegmentKeys members = SegmentKeys.read(engine, segment, cache);
             if (members.records().count() == 0) {
                 throw ShortlistException.conflict("Segment " + segment
                         + " has nobody, so its holdout would be empty. Check that its source has been loaded.");
             }
-            JavaRDD<Bucket> distinct = KeyJoin.of(List.of(members.records()));
+            JavaRDD<Tuple2<Long, List<String>>> distinct = KeyJoin.of(List.of(members.records()))
+                    .map(bucket -> new Tuple2<>(
+                            (long) bucket.keys(),
+                            IntStream.range(0, bucket.keys())
+                                    .mapToObj(bucket::text)
+                                    .filter(holdout.ofKeys())
+                                    .toList()));
+            cache.keep(distinct);
             Findings findings = new Findings(allowed);
             FeedSizes sizes = new FeedSizes(engine);
             new FeedCheck(segment, Ref.segment(segment), FeedPolicy.Use.HOLDOUT, sizes, findings)
-                    .checkSize(distinct.map(bucket -> (long) bucket.keys()).reduce(Long::sum));
+                    .checkSize(distinct.map(Tuple2::_1).reduce(Long::sum));
             findings.throwIfBlocked();
             Column key = functions.col(StoredRows.KEY);
-            JavaRDD<String> heldOut = distinct.flatMap(bucket -> IntStream.range(0, bucket.keys())
-                    .mapToObj(bucket::text)
-                    .filter(holdout.ofKeys())
-                    .iterator());
+            JavaRDD<String> heldOut = distinct.flatMap(bucket -> bucket._2().iterator());
             Dataset<Row> sorted = engine.spark()
                     .session()
                     .createDataset(heldOut.rdd(), Encoders.STRING())

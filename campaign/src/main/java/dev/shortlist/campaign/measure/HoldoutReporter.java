@@ -13,6 +13,7 @@ import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
@@ -61,7 +62,8 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     private record Reached(Release release, HoldoutOutcomes.Group arm, ContactCost cost) {}
 
     public HoldoutReport report(Request request) {
-        try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
+        try (RddCache cache = new RddCache()) {
+            SegmentKeys members = SegmentKeys.read(engine, request.segment, cache);
             List<Release> sent = releases.sent(members.entity(), request.from, request.to);
             return request.measure.readOutcomes(
                     engine,

@@ -11,6 +11,7 @@ import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.join.Bucket;
 import dev.shortlist.campaign.join.KeyJoin;
 import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Reject;
 import dev.shortlist.segment.Filter;
@@ -60,6 +61,7 @@ final class Outcomes implements AutoCloseable {
     private final String source;
     private final Table table;
     private final Criteria criteria;
+    private final RddCache cache = new RddCache();
     private final KeyedRecords records;
 
     /** Reads and sums the outcomes, skipping the rows of erased customers. */
@@ -105,7 +107,7 @@ final class Outcomes implements AutoCloseable {
                 rows,
                 (row, payload) -> outcomeOf(row, doubles).writeTo(payload),
                 KeyJoin.combining((outcomes, payload) -> Outcome.of(outcomes).writeTo(payload)),
-                KeyedRecords::cached);
+                cache::keep);
     }
 
     /** Opens a source of outcomes, checks that its keys are of this entity, and runs {@code work} on one snapshot of it. */
@@ -204,6 +206,6 @@ final class Outcomes implements AutoCloseable {
 
     @Override
     public void close() {
-        records.chunks().unpersist(false);
+        cache.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.measure;
 
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.join.KeyedRecords;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
@@ -14,13 +15,13 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * The keys of a segment as it is now, cached on the executors until this object is closed. A key may come more than once.
+ * The keys of a segment as it is now. A key may come more than once.
  *
  * @param key the key's column
  * @param entity what the keys identify, such as customer or household
  */
-record SegmentKeys(KeyedRecords records, String key, String entity) implements AutoCloseable {
-    static SegmentKeys read(ScoringEngine engine, String name) {
+record SegmentKeys(KeyedRecords records, String key, String entity) {
+    static SegmentKeys read(ScoringEngine engine, String name, RddCache cache) {
         SegmentDefinition segment = engine.segments().get(name);
         Source source = engine.sources().resolve(segment.source());
         try (Table table = engine.sources().openWhole(source)) {
@@ -35,17 +36,12 @@ record SegmentKeys(KeyedRecords records, String key, String entity) implements A
                                 .and(engine.sources().isNotErased(table, source.definition()))
                                 .and(key.isNotNull()))
                         .select(key, table.readError());
-                KeyedRecords records = KeyedRecords.read(
-                        members, (row, payload) -> {}, KeyedRecords.Reduction.NONE, KeyedRecords::cached);
+                KeyedRecords records =
+                        KeyedRecords.read(members, (row, payload) -> {}, KeyedRecords.Reduction.NONE, cache::keep);
                 return new SegmentKeys(records, table.requireKey(), entity);
             });
         } catch (Exception e) {
             throw Spark.explain(e);
         }
-    }
-
-    @Override
-    public void close() {
-        records.chunks().unpersist(false);
     }
 }

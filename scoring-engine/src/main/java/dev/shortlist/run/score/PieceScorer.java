@@ -63,6 +63,7 @@ final class PieceScorer implements Closeable {
     private final Field[] fields;
 
     private final Keys keys = new Keys();
+    private final Block keyText = new Block();
     private final Block pending = new Block();
     private final Block withOutputs = new Block();
 
@@ -109,7 +110,9 @@ final class PieceScorer implements Closeable {
         if (positions.belongs() != null && !source.getBoolean(positions.belongs())) {
             return;
         }
-        if (!erasedKeys.isEmpty() && !source.isNull(Pass.KEY) && erasedKeys.contains(source, fields[0].type(), keys)) {
+        if (!erasedKeys.isEmpty()
+                && !source.isNull(Pass.KEY)
+                && erasedKeys.contains(keyText, text -> addKey(source, text))) {
             erased++;
         } else {
             fill(source, filled++);
@@ -168,6 +171,14 @@ final class PieceScorer implements Closeable {
                 out.close();
             }
         });
+    }
+
+    private void addKey(Cells source, Block text) {
+        if (fields[0].type() == Field.Type.INTEGER) {
+            text.addDigits(source.getLong(Pass.KEY));
+        } else {
+            text.addText(source, Pass.KEY);
+        }
     }
 
     private void flush() {

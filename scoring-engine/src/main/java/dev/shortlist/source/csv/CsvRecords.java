@@ -242,7 +242,11 @@ final class CsvRecords implements AutoCloseable {
         public int read(char[] buffer, int offset, int length) throws IOException {
             int count = in.read(buffer, offset, length);
             int kept = offset;
-            for (int i = offset; i < offset + count; i++) {
+            // Most text has no carriage return, and stays where it is.
+            while (!afterReturn && kept < offset + count && buffer[kept] != '\r') {
+                kept++;
+            }
+            for (int i = kept; i < offset + count; i++) {
                 char next = buffer[i];
                 if (next != '\n' || !afterReturn) {
                     buffer[kept++] = next == '\r' ? '\n' : next;

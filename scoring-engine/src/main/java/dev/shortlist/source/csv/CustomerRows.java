@@ -16,7 +16,6 @@ import java.io.OutputStreamWriter;
 import java.io.Reader;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,31 +132,36 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         int position = layout.names().indexOf(keys.get(0));
         CellType type = source.values().cellTypes("the file", layout.names()).get(keys.get(0));
         TextFormat format = source.values().textFormat(TextFormat.CSV);
-        Function<@Nullable String, Stream<String>> spellings = cell -> cell == null
-                ? Stream.empty()
-                : Stream.concat(
-                        Stream.of(KeyColumn.inFull(Keys.text(cell))),
-                        type == null || cell.isBlank()
-                                ? Stream.empty()
-                                : Stream.of(String.valueOf(type.convert(cell.strip(), format))));
+
         try (CsvRecords records = new CsvRecords(file, source, layout.separator())) {
             long number = 0;
             for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
-                Optional<String> key = number++ < layout.records()
-                        ? Optional.empty()
-                        : possibleKeys(cells, position, layout.names().size())
-                                .flatMap(spellings)
-                                .filter(wanted)
-                                .findFirst();
-                if (key.isPresent()) {
-                    visitor.visit(layout.names(), cells, key.get(), Range.closed(records.line(), records.lastLine()));
+                // An extra separator shifts the key to the right; a short row is assumed to have lost its end.
+                int last = Math.min(
+                        cells.length - 1,
+                        position == 0
+                                ? 0
+                                : position
+                                        + Math.max(
+                                                0, cells.length - layout.names().size()));
+                String key = null;
+                for (int at = number++ < layout.records() ? cells.length : position; at <= last && key == null; at++) {
+                    key = wantedIn(cells[at], type, format);
+                }
+                if (key != null) {
+                    visitor.visit(layout.names(), cells, key, Range.closed(records.line(), records.lastLine()));
                 }
             }
         }
     }
 
-    /** Returns the cells that may hold the key. An extra separator shifts the key to the right; a short row is assumed to have lost its end. */
-    private static Stream<@Nullable String> possibleKeys(@Nullable String[] cells, int position, int width) {
-        return Arrays.stream(cells).skip(position).limit(position == 0 ? 1 : 1 + Math.max(0, cells.length - width));
+    /** Returns the wanted key that a cell spells, as it stands or as the source's type reads it; or else null. */
+    private @Nullable String wantedIn(@Nullable String cell, @Nullable CellType type, TextFormat format) {
+        String text = cell == null ? null : KeyColumn.inFull(Keys.text(cell));
+        if (cell == null || wanted.test(text)) {
+            return text;
+        }
+        String converted = type == null || cell.isBlank() ? null : String.valueOf(type.convert(cell.strip(), format));
+        return converted != null && wanted.test(converted) ? converted : null;
     }
 }
