@@ -4,7 +4,6 @@ import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The linear programme that proposes counts of contacts: the best counts within the limits, going by the linear upper bounds on profit (Benders cuts) found so far. */
 final class MasterProblem {
@@ -16,10 +15,11 @@ final class MasterProblem {
         }
 
         double at(double[] counts) {
-            return atZero
-                    + IntStream.range(0, prices.length)
-                            .mapToDouble(offer -> prices[offer] * counts[offer])
-                            .sum();
+            double profit = 0;
+            for (int offer = 0; offer < prices.length; offer++) {
+                profit += prices[offer] * counts[offer];
+            }
+            return atZero + profit;
         }
     }
 

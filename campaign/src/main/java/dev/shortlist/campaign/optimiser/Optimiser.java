@@ -65,7 +65,7 @@ public record Optimiser(ContactedShare contacted, UnaryOperator<JavaRDD<Units>> 
     private Level solve(Population population, List<Limit> limits, int sampleBits) {
         long places = Math.min(population.count(), mostPlaces(population, limits)) + 1;
         if (population.count() <= DIRECT || places * population.offers() <= 4 * DIRECT) {
-            return solveDirectly(population, limits, (int) places, sampleBits > 0);
+            return solveDirectly(population, limits, (int) places, sampleBits);
         }
         Population sample = population.sample(sampleBits + SAMPLE_BITS, keep);
         double share = (double) sample.count() / population.count();
@@ -73,28 +73,28 @@ public record Optimiser(ContactedShare contacted, UnaryOperator<JavaRDD<Units>> 
                 .map(limit -> limit.withMost(limit.most() * share))
                 .toList();
         Level coarse = solve(sample, scaled, sampleBits + SAMPLE_BITS);
-        return refine(population, limits, Policy.of(population.scale(), true, coarse.prices));
+        return refine(population, limits, Policy.of(population.scale(), true, coarse.prices), sampleBits);
     }
 
     /** Solves on the driver, with only the best {@code places} customers or households for each offer. An optimal plan needs no others, since one of the best is always free. */
-    private Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
+    private Level solveDirectly(Population population, List<Limit> limits, int places, int sampleBits) {
         long[] tooHigh = new long[population.offers()];
         Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
-        Policy nobody = Policy.of(population.scale(), nudged, tooHigh);
+        Policy nobody = Policy.of(population.scale(), sampleBits > 0, tooHigh);
         Survey survey = population.tally(() -> new Survey(nobody, tooHigh, places));
-        Undecided all = Undecided.of(survey, limits, contacted);
+        Undecided all = Undecided.of(survey, limits, contacted, sampleBits);
         double bound = all.search().run();
         return new Level(nobody, all, bound, all.pricesNow(), Double.POSITIVE_INFINITY);
     }
 
-    private Level refine(Population population, List<Limit> limits, Policy start) {
+    private Level refine(Population population, List<Limit> limits, Policy start, int sampleBits) {
         Policy policy = start;
         double[] duals = new double[limits.size()];
         double bound = Double.POSITIVE_INFINITY;
         for (int round = 0; ; round++) {
             Survey survey = survey(population, policy, offerPrices(limits, duals, population.offers()), round);
             bound = Math.min(bound, survey.surplus() + costOfLimits(limits, duals));
-            Undecided undecided = Undecided.of(survey, limits, contacted);
+            Undecided undecided = Undecided.of(survey, limits, contacted, sampleBits);
             undecided.search().run();
             if (Limit.allAllow(limits, contacted.contactsAmong(survey.counts()))
                     && (bound - survey.profit() <= CLOSE * bound || round >= MAX_ROUNDS)) {

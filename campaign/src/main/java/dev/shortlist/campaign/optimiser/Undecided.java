@@ -16,10 +16,14 @@ record Undecided(List<Survey.Unit> units, Transport transport, long[] pricesBefo
 
     private static final double USUAL_GAP = 1e-6;
 
+    /** A sample only suggests prices, whose sampling error is larger than this. */
+    private static final double SAMPLE_GAP = 1e-3;
+
     /** With up to this many customers or households, the optimiser continues until the plan is proved optimal. */
     private static final int TINY = 1000;
 
-    static Undecided of(Survey survey, List<Limit> limits, ContactedShare contacted) {
+    /** @param sampleBits 0 for the whole population, which alone needs the best whole counts */
+    static Undecided of(Survey survey, List<Limit> limits, ContactedShare contacted, int sampleBits) {
         List<Survey.Unit> units = survey.undecided();
         // The survey's counts are of the whole population, including these units.
         long[] counts = survey.counts();
@@ -44,7 +48,7 @@ record Undecided(List<Survey.Unit> units, Transport transport, long[] pricesBefo
         List<Limit> left = limits.stream()
                 .map(limit -> limit.withMost(Math.max(0, limit.most() - limit.usedBy(fixedContacts))))
                 .toList();
-        double gap = units.size() <= TINY ? EXACT_GAP : USUAL_GAP;
+        double gap = sampleBits > 0 ? SAMPLE_GAP : units.size() <= TINY ? EXACT_GAP : USUAL_GAP;
         CountSearch search =
                 new CountSearch(transport, places, left, places.contactsForAll(most), places.contactsOf(own), gap);
         return new Undecided(units, transport, prices, search);
