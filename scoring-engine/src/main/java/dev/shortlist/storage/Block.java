@@ -59,9 +59,9 @@ public final class Block {
         } else if (!field.isBytes()) {
             return field.valueOf(cells.getLong());
         }
-        int length = cells.getInt();
-        cells.position(cells.position() + length);
-        return field.valueOf(cells.array(), cells.position() - length, length);
+        byte[] value = new byte[cells.getInt()];
+        cells.get(value);
+        return field.valueOf(value, 0, value.length);
     }
 
     /** Returns a reader of the values that a block holds between two offsets. */
@@ -138,6 +138,12 @@ public final class Block {
     public void add(byte[] source, int from, int length) {
         int at = reserve(length);
         System.arraycopy(source, from, bytes, at, length);
+    }
+
+    /** Appends what is left of a buffer, without moving its position. */
+    public void add(ByteBuffer source) {
+        int at = reserve(source.remaining());
+        source.get(source.position(), bytes, at, source.remaining());
     }
 
     public void addCell(long bits) {

@@ -75,9 +75,9 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                 table -> table.read(() -> {
                     List<Column> cells = new ArrayList<>(List.of(KeyColumn.of(table, table.requireKey())));
                     for (String column : resolve(engine, source, table, columns, candidates.entity())) {
-                        fields.add(Field.of(columns.get(fields.size()), table.type(column)));
-                        cells.add(Spark.column(column)
-                                .cast(Iterables.getLast(fields).sparkType()));
+                        Field field = Field.of(columns.get(fields.size()), table.type(column));
+                        fields.add(field);
+                        cells.add(Spark.column(column).cast(field.sparkType()));
                     }
                     cells.add(table.readError());
                     return KeyedRecords.read(
@@ -162,7 +162,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                 for (ByteBuffer recipient : bucket.records(RECIPIENTS, key)) {
                     Block reply = replies.about(recipient.getInt());
                     reply.addInt(row.remaining());
-                    reply.add(row.array(), row.position(), row.remaining());
+                    reply.add(row);
                     found++;
                 }
                 blank += Iterables.all(

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.measure;
 
-import com.google.common.collect.Iterables;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,13 +47,14 @@ final class CurveWalk implements Serializable {
     }
 
     static CurveWalk of(JavaRDD<RankedOutcomes> customers, List<RankedOutcomes.Totals> parts, Prices prices) {
-        List<Place> starts = new ArrayList<>(List.of(new Place(Double.NaN, new Counts.Running(), Counts.NONE)));
+        List<Place> starts = new ArrayList<>();
+        Place end = new Place(Double.NaN, new Counts.Running(), Counts.NONE);
         long distinct = 0;
         for (RankedOutcomes.Totals part : parts) {
-            distinct += part.scores() - (part.first() == Iterables.getLast(starts).score ? 1 : 0);
-            starts.add(Iterables.getLast(starts).after(part));
+            starts.add(end);
+            distinct += part.scores() - (part.first() == end.score ? 1 : 0);
+            end = end.after(part);
         }
-        Place end = Iterables.getLast(starts);
         Counts all = end.through.counts();
         long steps = distinct <= POINTS ? all.customers() : POINTS;
         CurveWalk whole = new CurveWalk(all, steps, prices);

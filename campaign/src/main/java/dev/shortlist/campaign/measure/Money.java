@@ -64,7 +64,8 @@ final class Money implements Serializable {
     }
 
     double toDouble() {
-        double units = whole + (double) (fraction / SCALE);
+        long carried = fraction / SCALE;
+        double units = whole + (double) carried;
         double rest = (double) (fraction % SCALE);
         return Math.abs(units) < SMALL ? (units * SCALE + rest) / SCALE : units + rest / SCALE;
     }
@@ -74,7 +75,8 @@ final class Money implements Serializable {
     }
 
     private void addScaled(long scaled) {
-        whole += (double) (scaled / SCALE);
+        long units = scaled / SCALE;
+        whole += (double) units;
         fraction += scaled % SCALE;
     }
 }

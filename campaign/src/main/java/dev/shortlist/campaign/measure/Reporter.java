@@ -109,8 +109,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     private static ContactCost costOf(Release release, Multiset<Variant> addressees, OutcomeRequest request) {
-        return addressees.entrySet().stream()
-                .map(each -> ContactCost.of(release, each.getElement(), each.getCount(), request))
+        return addressees.elementSet().stream()
+                .map(variant -> ContactCost.of(release, variant, addressees.count(variant), request))
                 .reduce(ContactCost.NONE, ContactCost::plus);
     }
 
