@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.shortlist.key.Keys;
+import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -166,8 +167,8 @@ public final class ErasedKeys implements Serializable {
         boolean suspect =
                 both[OPENING.length] == ' ' || both[OPENING.length] == '=' || both[OPENING.length + length - 1] == ' ';
         for (Salted group : groups) {
-            suspect |= group.mayHave(Block.hash(both, OPENING.length, length, group.seed))
-                    || group.mayHave(Block.hash(both, 0, buffer.size(), group.seed));
+            suspect |= group.mayHave(XxHash.of(both, OPENING.length, length, group.seed))
+                    || group.mayHave(XxHash.of(both, 0, buffer.size(), group.seed));
         }
         return suspect && length > 0 && contains(new String(both, OPENING.length, length, UTF_8));
     }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -43,6 +44,9 @@ public record Csv(char separator, Charset encoding) {
     /** A bit for each character that puts a cell in quotes, whatever the separator is. */
     private static final long QUOTED =
             ",\"\r\n;\t".chars().mapToLong(character -> 1L << character).sum();
+
+    /** Bounds the memory of the lists that are being rendered in parallel. */
+    private static final Semaphore LISTS_AT_ONCE = new Semaphore(3, true);
 
     private static final int FLUSH_CHARS = 1 << 16;
     private static final int PARTS_AT_ONCE = Math.min(4, Runtime.getRuntime().availableProcessors() + 1);
@@ -69,6 +73,15 @@ public record Csv(char separator, Charset encoding) {
 
     /** As {@link #write}, but it renders a few parts at once, and so holds those in memory. */
     public long writeInParallel(RowSource rows, OutputStream out) throws IOException {
+        LISTS_AT_ONCE.acquireUninterruptibly();
+        try {
+            return writeParts(rows, out);
+        } finally {
+            LISTS_AT_ONCE.release();
+        }
+    }
+
+    private long writeParts(RowSource rows, OutputStream out) throws IOException {
         Writer text = new OutputStreamWriter(out, encoding);
         long guarded = 0;
         Deque<CompletableFuture<Rendered>> underWay = new ArrayDeque<>(List.of(render(rows, Lines::addHeader)));

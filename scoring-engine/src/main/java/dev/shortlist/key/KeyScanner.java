@@ -3,7 +3,7 @@ package dev.shortlist.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
-import dev.shortlist.storage.Block;
+import dev.shortlist.spark.XxHash;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 
@@ -43,6 +43,7 @@ public final class KeyScanner {
             start++;
         }
         boolean plain = start < to && isPlain(marks, utf8[from], utf8[to - 1]);
+        // One number for the count of leading zeros, the length after them, and the marks that KeyForms knows.
         int form = (Math.min(start - from, 127) * 128 + Math.min(to - start, 127)) * CAPITAL + marks % CAPITAL;
         if (!plain || !noted.get(form)) {
             String key = new String(utf8, from, to - from, UTF_8);
@@ -52,7 +53,7 @@ public final class KeyScanner {
             return Keys.hash(loose, 0);
         }
         return (marks & CAPITAL) == 0
-                ? Block.hash(utf8, start, to - start, 0)
+                ? XxHash.of(utf8, start, to - start, 0)
                 : hashInLowerCase(utf8, start, to - start);
     }
 
@@ -74,7 +75,7 @@ public final class KeyScanner {
         for (int i = 0; i < length; i++) {
             lowerCase[i] = (byte) (utf8[from + i] | (MARKS[utf8[from + i]] & CAPITAL) >> 2);
         }
-        return Block.hash(lowerCase, 0, length, 0);
+        return XxHash.of(lowerCase, 0, length, 0);
     }
 
     private static int marksOf(int character) {

@@ -3,10 +3,9 @@ package dev.shortlist.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
-import dev.shortlist.storage.Field;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
@@ -37,7 +36,7 @@ public final class Keys {
     private final Block digits = new Block();
 
     public static long hash(byte[] utf8, long seed) {
-        return Block.hash(utf8, 0, utf8.length, seed);
+        return XxHash.of(utf8, 0, utf8.length, seed);
     }
 
     public static long hash(String text, long seed) {
@@ -55,12 +54,7 @@ public final class Keys {
     public long hash(long number, long seed) {
         digits.truncate(0);
         digits.addDigits(number);
-        return Block.hash(digits.bytes(), 0, digits.size(), seed);
-    }
-
-    /** Hashes the key in a row's first cell, which is a long if {@code type} is INTEGER and otherwise text. This is not thread-safe. */
-    public long hash(Cells row, Field.Type type, long seed) {
-        return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUtf8(0), seed);
+        return XxHash.of(digits.bytes(), 0, digits.size(), seed);
     }
 
     /** Returns a key's canonical text, which is the key without surrounding spaces. */

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,7 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
         try (Table table = open(keyColumn().orElseThrow(this::headerless))) {
             return table.read(() -> new SortedFiles(
                             workspace, directory, List.of(new Field(StoredRows.KEY, Field.Type.TEXT)))
-                    .write(keys(table), 1)
-                    .get(0));
+                    .write(keys(table)));
         } catch (Exception e) {
             throw Spark.explain(e);
         }
@@ -62,10 +60,7 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
     /** Selects the read error too, since the reader would otherwise fail on a malformed row whose key may be intact. */
     private static Dataset<Row> keys(Table table) {
         return table.rows()
-                .select(
-                        KeyColumn.of(table, table.requireKey()).cast(DataTypes.StringType),
-                        functions.lit(0),
-                        table.readError());
+                .select(KeyColumn.of(table, table.requireKey()).cast(DataTypes.StringType), table.readError());
     }
 
     /** Finds the key column by opening the file with each name in turn, because header detection uses the key's name to skip title rows. */

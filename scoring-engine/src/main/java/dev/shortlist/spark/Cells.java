@@ -10,6 +10,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,13 @@ public final class Cells {
         return row.getUTF8String(at).toString();
     }
 
-    public byte[] getUtf8(int at) {
-        return row.getUTF8String(at).getBytes();
+    /** Returns the length of a text in UTF-8. */
+    public int textBytes(int at) {
+        return row.getUTF8String(at).numBytes();
+    }
+
+    /** Copies a text's UTF-8 bytes into an array, which must have room for them. */
+    public void copyText(int at, byte[] target, int offset) {
+        row.getUTF8String(at).writeToMemory(target, (long) Platform.BYTE_ARRAY_OFFSET + offset);
     }
 }

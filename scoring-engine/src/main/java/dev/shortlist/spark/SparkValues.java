@@ -3,6 +3,7 @@ package dev.shortlist.spark;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -27,6 +28,10 @@ public final class SparkValues {
 
     public static @Nullable Object utf8(byte @Nullable [] text) {
         return UTF8String.fromBytes(text);
+    }
+
+    public static Object utf8(byte[] bytes, int from, int length) {
+        return UTF8String.fromBytes(bytes, Objects.checkFromIndexSize(from, length, bytes.length), length);
     }
 
     public static long micros(Instant moment) {

@@ -13,9 +13,6 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +42,6 @@ public final class Block {
 
     public static int intAt(byte[] bytes, int at) {
         return (int) INTS.get(bytes, at);
-    }
-
-    /** Returns the XXH64 hash of some bytes. */
-    public static long hash(byte[] bytes, int from, int length, long seed) {
-        return XXH64.hashUnsafeBytes(bytes, (long) Platform.BYTE_ARRAY_OFFSET + from, length, seed);
     }
 
     /** Reads a packed cell as the object that {@link Field.Type} names. */
@@ -94,9 +86,8 @@ public final class Block {
     /** Appends the UTF-8 bytes of a text in a Spark row, and nothing for a null. */
     public void addText(Cells row, int ordinal) {
         if (!row.isNull(ordinal)) {
-            UTF8String text = row.internal().getUTF8String(ordinal);
-            int at = reserve(text.numBytes());
-            text.writeToMemory(bytes, (long) Platform.BYTE_ARRAY_OFFSET + at);
+            int at = reserve(row.textBytes(ordinal));
+            row.copyText(ordinal, bytes, at);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.shortlist.storage;
 
+import dev.shortlist.spark.XxHash;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -121,13 +122,13 @@ final class ColumnChunkWriter {
     }
 
     private void endPage() {
-        int[] numbers = usesDictionary ? numberValues() : new int[0];
+        int[] ids = usesDictionary ? dictionaryIds() : new int[0];
 
-        boolean numbered = usesDictionary && numbers.length > 0;
+        boolean byDictionary = usesDictionary && ids.length > 0;
         try {
-            byte[] page = BytesInput.concat(definitionLevels(), numbered ? encoded(numbers) : plain())
+            byte[] page = BytesInput.concat(definitionLevels(), byDictionary ? encoded(ids) : plain())
                     .toByteArray();
-            pages.add(new Page(page, rows, statistics(), numbered ? Encoding.RLE_DICTIONARY : Encoding.PLAIN));
+            pages.add(new Page(page, rows, statistics(), byDictionary ? Encoding.RLE_DICTIONARY : Encoding.PLAIN));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -136,31 +137,32 @@ final class ColumnChunkWriter {
         present.clear();
     }
 
-    /** Returns the number of each value in the dictionary. It gives up, and ends the use of the dictionary, if too many values are new. */
-    private int[] numberValues() {
+    /** Returns the id of each value in the dictionary. It gives up, and ends the use of the dictionary, if too many values are new. */
+    private int[] dictionaryIds() {
         byte[] bytes = values.bytes();
-        int[] numbers = new int[present.cardinality()];
+        int[] ids = new int[present.cardinality()];
         // A number is so short that a dictionary pays only if it repeats very often.
-        int most = entries + Math.max(1, numbers.length / (width == 0 ? 2 : 16));
-        for (int i = 0, before = 0, at = 0; i < numbers.length && usesDictionary; i++) {
+        int maxDictionarySize = entries + Math.max(1, ids.length / (width == 0 ? 2 : 16));
+        for (int i = 0, before = 0, at = 0; i < ids.length && usesDictionary; i++) {
             int length = lengthAt(bytes, at);
-            numbers[i] = Arrays.equals(bytes, before, at, bytes, at, at + length)
-                    ? numbers[i - 1]
+            ids[i] = Arrays.equals(bytes, before, at, bytes, at, at + length)
+                    ? ids[i - 1]
                     : dictionary.add((int) hash(at, length), bytes, at, length);
-            usesDictionary = dictionary.count() <= most && dictionary.start(dictionary.count()) <= PAGE_BYTES;
+            usesDictionary =
+                    dictionary.count() <= maxDictionarySize && dictionary.start(dictionary.count()) <= PAGE_BYTES;
             before = at;
             at += length;
         }
-        return numbers;
+        return ids;
     }
 
-    private BytesInput encoded(int[] numbers) throws IOException {
+    private BytesInput encoded(int[] ids) throws IOException {
         entries = dictionary.count();
         int bits = BytesUtils.getWidthFromMaxInt(entries - 1);
         RunLengthBitPackingHybridEncoder runs = new RunLengthBitPackingHybridEncoder(
                 bits, Long.SIZE, PAGE_BYTES, HeapByteBufferAllocator.getInstance());
-        for (int number : numbers) {
-            runs.writeInt(number);
+        for (int id : ids) {
+            runs.writeInt(id);
         }
         return BytesInput.concat(BytesInput.from(new byte[] {(byte) bits}), runs.toBytes());
     }
@@ -249,6 +251,6 @@ final class ColumnChunkWriter {
 
     /** The hash that Parquet specifies for its Bloom filters. */
     private long hash(int from, int length) {
-        return Block.hash(values.bytes(), from, length, 0);
+        return XxHash.of(values.bytes(), from, length, 0);
     }
 }

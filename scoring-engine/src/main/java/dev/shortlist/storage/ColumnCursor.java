@@ -21,7 +21,7 @@ public final class ColumnCursor {
     private final boolean optional;
     private final PageReader pages;
     private byte[] dictionary = {};
-    private int[] entries = {};
+    private int[] dictionaryOffsets = {};
     private @Nullable Object[] entryValues = {};
 
     private byte[] page = {};
@@ -31,7 +31,7 @@ public final class ColumnCursor {
     private int nextValue;
 
     private @Nullable RunLengthBitPackingHybridDecoder levels;
-    private @Nullable RunLengthBitPackingHybridDecoder numbers;
+    private @Nullable RunLengthBitPackingHybridDecoder dictionaryIds;
     private long row = -1;
     private boolean present;
     private int entry;
@@ -46,9 +46,9 @@ public final class ColumnCursor {
         DictionaryPage known = pages.readDictionaryPage();
         if (known != null) {
             dictionary = known.getBytes().toByteArray();
-            entries = new int[known.getDictionarySize()];
-            Arrays.setAll(entries, i -> i == 0 ? 0 : after(dictionary, entries[i - 1]));
-            entryValues = new Object[entries.length];
+            dictionaryOffsets = new int[known.getDictionarySize()];
+            Arrays.setAll(dictionaryOffsets, i -> i == 0 ? 0 : after(dictionary, dictionaryOffsets[i - 1]));
+            entryValues = new Object[dictionaryOffsets.length];
         }
     }
 
@@ -61,6 +61,10 @@ public final class ColumnCursor {
         return width == Long.BYTES
                 ? Block.longAt(bytes, at)
                 : width == Integer.BYTES ? Block.intAt(bytes, at) : bytes[at];
+    }
+
+    public double number() {
+        return Double.longBitsToDouble(bits());
     }
 
     /** Returns the array that holds a text's UTF-8 bytes, from {@link #start} on. */
@@ -78,7 +82,7 @@ public final class ColumnCursor {
 
     /** Returns the value as the object that {@link Field.Type} names. The rows that share an entry of the dictionary share one object. */
     public @Nullable Object value() {
-        if (!present || numbers == null) {
+        if (!present || dictionaryIds == null) {
             return present ? decoded() : null;
         }
         if (entryValues[entry] == null) {
@@ -118,9 +122,9 @@ public final class ColumnCursor {
     }
 
     private void readValue() throws IOException {
-        if (numbers != null) {
-            entry = numbers.readInt();
-            at = entries[entry];
+        if (dictionaryIds != null) {
+            entry = dictionaryIds.readInt();
+            at = dictionaryOffsets[entry];
         } else if (width == 1) {
             at = page[nextValue / Byte.SIZE] >> (nextValue % Byte.SIZE) & 1;
             nextValue++;
@@ -138,11 +142,11 @@ public final class ColumnCursor {
             page = next.getBytes().toByteArray();
             int values = optional ? Integer.BYTES + Block.intAt(page, 0) : 0;
             levels = optional ? runs(1, Integer.BYTES) : null;
-            numbers = next.getValueEncoding().usesDictionary() && values < page.length
+            dictionaryIds = next.getValueEncoding().usesDictionary() && values < page.length
                     ? runs(page[values], values + 1)
                     : null;
             nextValue = width == 1 ? values * Byte.SIZE : values;
-            bytes = numbers != null ? dictionary : width == 1 ? BOOLEANS : page;
+            bytes = dictionaryIds != null ? dictionary : width == 1 ? BOOLEANS : page;
         }
     }
 

@@ -16,6 +16,7 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * row groups and pages by their indexes, so the caller still has to test the rows that come.
  */
 public final class RowReader implements AutoCloseable {
+    private static final String DAMAGED =
+            "the file is damaged, or is not the one that Shortlist wrote. Restore it from a backup, or score again";
+
     private final Folder folder;
     private final String file;
     private final List<Field> fields;
@@ -48,6 +52,21 @@ public final class RowReader implements AutoCloseable {
                 fields.stream().map(field -> stored.getType(field.name())).toList());
         reader.setRequestedSchema(wanted);
         columns = new ColumnCursor[fields.size()];
+    }
+
+    /** Throws, and closes the file, unless it has this many rows and its ranks start at {@code first}. */
+    public void requireRanks(long first, long count) {
+        boolean startsThere = reader.getRowGroups().stream()
+                .limit(1)
+                .flatMap(group -> group.getColumns().stream())
+                .anyMatch(column -> column.getPath().toDotString().equals("rank")
+                        && Long.valueOf(first).equals(column.getStatistics().genericGetMin()));
+        if (!startsThere || reader.getRecordCount() != count) {
+            close();
+            folder.run(file, () -> {
+                throw new IOException(DAMAGED);
+            });
+        }
     }
 
     /** Moves to the next row, and returns false if there is none. */
@@ -82,7 +101,12 @@ public final class RowReader implements AutoCloseable {
     }
 
     private boolean nextGroup() throws IOException {
-        PageReadStore pages = reader.readNextFilteredRowGroup();
+        PageReadStore pages;
+        try {
+            pages = reader.readNextFilteredRowGroup();
+        } catch (ParquetDecodingException e) {
+            throw new IOException(DAMAGED);
+        }
         if (pages == null) {
             return false;
         }
@@ -131,6 +155,7 @@ public final class RowReader implements AutoCloseable {
                 },
                 ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
                         .withUseHadoopVectoredIo(false)
+                        .usePageChecksumVerification(true)
                         .withRecordFilter(filter)
                         .build());
     }

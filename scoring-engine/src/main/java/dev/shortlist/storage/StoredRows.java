@@ -138,11 +138,17 @@ public record StoredRows(
 
     /** The key, and then the named columns. */
     public StoredRows select(String... names) {
-        Map<String, Field> byName = Maps.uniqueIndex(stored(fields), Field::name);
         return new StoredRows(
-                Stream.concat(Stream.of(fields.get(0)), Stream.of(names).map(byName::get))
+                Stream.concat(Stream.of(fields.get(0)), named(List.of(names)).stream())
                         .toList(),
                 parts);
+    }
+
+    /** Returns the columns that have these names in the files. */
+    public List<Field> named(List<String> names) {
+        return names.stream()
+                .map(Maps.uniqueIndex(stored(fields), Field::name)::get)
+                .toList();
     }
 
     /** Returns a row source that reads these rows from the given workspace folder. */

@@ -33,7 +33,8 @@ final class Households {
                 units.copyTo(member, unit);
             }
         });
-        return KeyJoin.of(List.of(members)).map(bucket -> merged(bucket, offers));
+        return KeyJoin.of(List.of(members.withPayloadsOf(Units.width(offers, 1))))
+                .map(bucket -> merged(bucket, offers));
     }
 
     private static Units merged(Bucket bucket, int offers) {

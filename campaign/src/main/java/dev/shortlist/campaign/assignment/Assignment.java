@@ -56,14 +56,14 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
         return ":" + campaign + ":" + date;
     }
 
-    /** @param salt follows the name of each random draw, such as "control", in the salt of its hashes */
+    /** @param saltSuffix follows the name of each draw in the salt of its hashes, as in control:spring:2027-01-06 */
     private static JavaRDD<byte[]> draw(
-            Campaign campaign, Candidates candidates, JavaRDD<byte[]> selected, long count, String salt) {
+            Campaign campaign, Candidates candidates, JavaRDD<byte[]> selected, long count, String saltSuffix) {
         long controls = campaign.controlsAmong(count);
         JavaRDD<byte[]> codes = selected;
         if (controls > 0) {
             codes = RandomDraw.deal(
-                    candidates, codes, "control" + salt, new long[] {controls}, new byte[] {StateCode.CONTROL});
+                    candidates, codes, "control" + saltSuffix, new long[] {controls}, new byte[] {StateCode.CONTROL});
         }
         // The last test cell takes the remaining customers, so a campaign with one cell needs no draw.
         int last = campaign.cellNames().size() - 1;
@@ -72,7 +72,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
                     count - controls, List.copyOf(campaign.cells().values()));
             byte[] cells = Bytes.toArray(
                     IntStream.range(0, last).mapToObj(StateCode::cell).toList());
-            codes = RandomDraw.deal(candidates, codes, "cells" + salt, Arrays.copyOf(sizes, last), cells);
+            codes = RandomDraw.deal(candidates, codes, "cells" + saltSuffix, Arrays.copyOf(sizes, last), cells);
         }
         return codes.map(part -> {
             byte[] after = part.clone();

@@ -19,9 +19,11 @@ import dev.shortlist.source.Piece;
 import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Cells;
+import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.spark.StoredScan;
+import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
@@ -50,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each fact about the customers, such as a column or a rule's verdicts, is one array for each partition, indexed by rank. Two
  * such arrays are combined with no join, and only keys that must be matched with other keys are shuffled. That is faster than the
- * same selection on Datasets; docs/performance.md has the figures. Every scan returns its rows in rank order; see {@link StoredScan}.
+ * same selection on Datasets; docs/performance.md has the figures. Every scan returns its rows in rank order; see {@link RunFile}.
  */
 public final class Candidates implements AutoCloseable {
 
@@ -66,6 +68,10 @@ public final class Candidates implements AutoCloseable {
 
         public long firstRank(int partition) {
             return starts[partition] + 1;
+        }
+
+        public long lastRank(int partition) {
+            return starts[partition + 1];
         }
 
         public int size(int partition) {
@@ -105,9 +111,17 @@ public final class Candidates implements AutoCloseable {
         context = engine.spark().context();
         stored = run.scores(engine.folder()).rows().followedBy(rescued);
         folder = engine.folder();
+        long[] starts = new long[stored.parts().size() + 1];
+        for (int part = 1; part < starts.length; part++) {
+            starts[part] = starts[part - 1] + stored.parts().get(part - 1).rows();
+        }
+        layout = new Layout(starts);
         String key = stored.fields().get(0).name();
         SourceSpelling spelling = run.published().spelling();
-        Dataset<Row> rows = StoredScan.of(engine.spark().session(), folder, stored)
+        Dataset<Row> rows = Scan.of(
+                        engine.spark().session(),
+                        stored.schema(),
+                        (columns, conditions) -> files(stored.named(columns)))
                 .withColumnRenamed(StoredRows.KEY, key)
                 .withColumns(Maps.toMap(
                         spelling.localTimes(), name -> Spark.column(name).cast(DataTypes.TimestampNTZType)));
@@ -124,12 +138,6 @@ public final class Candidates implements AutoCloseable {
                 Piece::of,
                 SourceSnapshot.OF_STORED_ROWS,
                 null);
-
-        long[] starts = new long[stored.parts().size() + 1];
-        for (int part = 1; part < starts.length; part++) {
-            starts[part] = starts[part - 1] + stored.parts().get(part - 1).rows();
-        }
-        layout = new Layout(starts);
     }
 
     public Run run() {
@@ -180,17 +188,16 @@ public final class Candidates implements AutoCloseable {
                 IntStream.range(0, layout.partitions()).boxed().toList(), layout.partitions());
     }
 
-    /** Makes one fact about a partition from its stored rows and another fact. */
+    /** Computes a result for one partition, such as an array of hashes, from its stored rows and its element of another RDD. */
     public interface StoredReader<T, R> extends Serializable {
         R apply(RowReader rows, T fact);
     }
 
-    /** Makes one fact about each partition from another, and from a reader of its file. The reader has the first {@code columns} columns. */
+    /** Runs a reader on each partition, with the first {@code columns} columns of its file and its element of {@code facts}. */
     public <T, R> JavaRDD<R> readStored(int columns, JavaRDDLike<T, ?> facts, StoredReader<T, R> reader) {
-        StoredRows rows = stored.narrowed(columns);
-        Folder files = folder;
+        List<RunFile> files = files(StoredRows.stored(stored.narrowed(columns).fields()));
         return Partitions.read(facts, (partition, only) -> {
-            try (RowReader row = rows.open(files, rows.parts().get(partition))) {
+            try (RowReader row = files.get(partition).read()) {
                 return reader.apply(row, only.next());
             }
         });
@@ -252,7 +259,7 @@ public final class Candidates implements AutoCloseable {
         });
     }
 
-    /** Adds the records of one partition to a side of a join, given its customers' texts and one more fact about them. */
+    /** Adds the records of one partition to a side of a join, given its customers' texts and its element of another RDD, such as their state codes. */
     public interface Packer<T> extends Serializable {
         void pack(int firstRank, KeyTexts texts, T fact, KeyWriter out);
     }
@@ -299,7 +306,7 @@ public final class Candidates implements AutoCloseable {
                 if (state[at] == StateCode.ELIGIBLE) {
                     text.truncate(0);
                     row.cell(0).addTextTo(text);
-                    hashes.add(Block.hash(text.bytes(), 0, text.size(), seed));
+                    hashes.add(XxHash.of(text.bytes(), 0, text.size(), seed));
                 }
             }
             return hashes.build().toArray();
@@ -316,8 +323,7 @@ public final class Candidates implements AutoCloseable {
         return readStored(Scores.SCORE + 1, partitions(), (row, partition) -> {
             double[] values = new double[shape.size(partition)];
             while (row.next()) {
-                values[(int) row.position()] =
-                        Double.longBitsToDouble(row.cell(Scores.SCORE).bits());
+                values[(int) row.position()] = row.cell(Scores.SCORE).number();
             }
             return values;
         });
@@ -334,6 +340,13 @@ public final class Candidates implements AutoCloseable {
             }
             return values;
         });
+    }
+
+    private List<RunFile> files(List<Field> fields) {
+        return IntStream.range(0, layout.partitions())
+                .mapToObj(partition ->
+                        new RunFile(folder, stored.parts().get(partition), layout.firstRank(partition), fields))
+                .toList();
     }
 
     /** Caches an RDD on the executors until the candidates are closed. */

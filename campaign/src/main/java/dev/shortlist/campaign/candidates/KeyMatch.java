@@ -36,6 +36,12 @@ public record KeyMatch(JavaRDD<byte[]> answers, long matches, long keys, KeyForm
 
     private static final int CUSTOMERS = 0;
 
+    private record Tally(long matches, long keys) implements Serializable {
+        Tally plus(Tally other) {
+            return new Tally(matches + other.matches, keys + other.keys);
+        }
+    }
+
     /** @param texts the customers' keys, or their values in the column that the rule matches on */
     public static KeyMatch of(
             Candidates candidates, JavaRDD<KeyTexts> texts, List<KeyedRecords> records, Match match, Judge judge) {
@@ -47,29 +53,32 @@ public record KeyMatch(JavaRDD<byte[]> answers, long matches, long keys, KeyForm
         List<KeyedRecords> sides = new ArrayList<>(records);
         sides.add(
                 CUSTOMERS, 2 * count < candidates.count() ? customers.reduced(KeyJoin.onlyKeysOf(records)) : customers);
-        Replies.Answered<long[]> joined =
-                Replies.answer(candidates, KeyJoin.of(sides), CodeCounts::plus, (bucket, replies) -> {
-                    long[] counts = new long[2];
+        Replies.Answered<Tally> joined =
+                Replies.answer(candidates, KeyJoin.of(sides), Tally::plus, (bucket, replies) -> {
+                    long matches = 0;
+                    long keys = 0;
                     for (int key = 0; key < bucket.keys(); key++) {
                         byte verdict = bucket.has(CUSTOMERS, key) ? verdict(bucket, key, match, judge) : Verdict.KEEP;
                         for (ByteBuffer customer :
                                 verdict == Verdict.KEEP ? List.<ByteBuffer>of() : bucket.records(CUSTOMERS, key)) {
                             replies.about(customer.getInt()).addByte(verdict);
-                            counts[0]++;
+                            matches++;
                         }
-                        counts[1] += bucket.has(CUSTOMERS + 1, key) && !bucket.isBlank(key) ? 1 : 0;
+                        keys += bucket.has(CUSTOMERS + 1, key) ? 1 : 0;
                     }
-                    return counts;
+                    return new Tally(matches, keys);
                 });
-        long[] counts = joined.summary();
+
         return new KeyMatch(
-                Replies.asBytes(candidates.layout(), joined.replies()), counts[0], counts[1], customers.forms());
+                Replies.asBytes(candidates.layout(), joined.replies()),
+                joined.summary().matches,
+                joined.summary().keys,
+                customers.forms());
     }
 
     /** Returns how many different keys some records have. */
     public static long countKeys(KeyedRecords records) {
-        return KeyJoin.of(List.of(records)).map(Bucket::keys).aggregate(0L, (sum, keys) -> sum + keys, Long::sum)
-                - Long.signum(records.keyless());
+        return KeyJoin.of(List.of(records)).map(bucket -> (long) bucket.keys()).reduce(Long::sum);
     }
 
     private static byte verdict(Bucket bucket, int key, Match match, Judge judge) {

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.candidates;
 
 import dev.shortlist.campaign.join.KeyWriter;
+import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.ByteDictionary;
 import java.io.Serializable;
@@ -47,7 +48,7 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
                 row -> isBlank(row)
                         ? 0
                         : known.add(
-                                (int) Block.hash(bytes, starts[row], starts[row + 1] - starts[row], 0),
+                                (int) XxHash.of(bytes, starts[row], starts[row + 1] - starts[row], 0),
                                 bytes,
                                 starts[row],
                                 starts[row + 1] - starts[row]));

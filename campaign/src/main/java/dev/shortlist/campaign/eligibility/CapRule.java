@@ -59,7 +59,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                 contacts.add(test.own());
             } else if (entry < 0) {
                 contacts.add(CapCheck.Contact.on(test.own().sendDay() + entry - PAST));
-            } else if (entry % 2 == 0 && !Ints.contains(entries, entry + 1)) {
+            } else if (!ContactHistory.cancelsContact(entry) && !Ints.contains(entries, entry + 1)) {
                 contacts.add(test.others().get(entry / 2));
             }
         }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Stores the last accepted size (baseline) of each source or segment that lists depend on, to check its next size. Overriding a check with {@code allow} never lowers it. */
 public record FeedSizes(ScoringEngine engine) {
@@ -42,7 +42,12 @@ public record FeedSizes(ScoringEngine engine) {
 
     /** Reads a segment or a source as a rule would, and returns its current size. For a segment, the result also has the size of its source. */
     public Map<Ref, Long> measure(Ref feed) {
-        FeedReader reader = new FeedReader(engine, UnaryOperator.identity());
+        try (RddCache cache = new RddCache()) {
+            return measure(feed, new FeedReader(engine, cache::keep));
+        }
+    }
+
+    private Map<Ref, Long> measure(Ref feed, FeedReader reader) {
         if (feed.kind().equals("source")) {
             Source source = engine.sources().resolve(feed.name());
             FeedReader.Feed rows =

@@ -27,8 +27,7 @@ public record OptOuts(@Nullable String matchOn, KeyedRecords records, ErasedKeys
         KeyedRecords wanted = KeyedRecords.of(context.parallelize(keys, 1), keys.size(), (key, out) -> out.add(key));
         Set<String> found = Set.copyOf(KeyJoin.of(List.of(wanted, records.reduced(KeyJoin.onlyKeysOf(List.of(wanted)))))
                 .flatMap(bucket -> IntStream.range(0, bucket.keys())
-                        .filter(key -> !bucket.isBlank(key)
-                                && Iterables.any(bucket.records(1, key), record -> record.getInt() != 0))
+                        .filter(key -> Iterables.any(bucket.records(1, key), record -> record.getInt() != 0))
                         .filter(key -> bucket.has(0, key)
                                 || Arrays.stream(bucket.otherSpellings(key)).anyMatch(other -> bucket.has(0, other)))
                         .mapToObj(key -> Keys.loose(bucket.text(key)))

@@ -3,6 +3,7 @@ package dev.shortlist.campaign.feedback;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Bounces;
 import dev.shortlist.campaign.history.DecisionTable;
@@ -15,10 +16,12 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
@@ -31,7 +34,7 @@ import scala.Tuple2;
  * @param added how many customers are newly undelivered, of whom {@code notWithheld} are still on the list
  */
 record BounceMatch(long keys, long matched, TextTally unsent, long added, long notWithheld) implements Serializable {
-    private static final int GIVEN = 0;
+    private static final int FILE_KEYS = 0;
     private static final int SELECTED = 1;
     private static final int NEVER_EXPORTED = 2;
     private static final int BOUNCED = 3;
@@ -58,7 +61,7 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
 
     static BounceMatch of(Bucket bucket) {
         int[] given = IntStream.range(0, bucket.keys())
-                .filter(key -> bucket.has(GIVEN, key))
+                .filter(key -> bucket.has(FILE_KEYS, key))
                 .toArray();
         TextTally unsent = new TextTally();
         Arrays.stream(given)
@@ -68,16 +71,19 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
                 given.length,
                 Arrays.stream(given).filter(key -> customerOf(bucket, key) >= 0).count(),
                 unsent,
-                fresh(bucket).count(),
-                fresh(bucket).filter(key -> !bucket.has(LEFT_OUT, key)).count());
+                fresh(bucket).mapToLong(key -> contacts(bucket, key).count()).sum(),
+                fresh(bucket)
+                        .filter(key -> !bucket.has(LEFT_OUT, key))
+                        .mapToLong(key -> contacts(bucket, key).count())
+                        .sum());
     }
 
     /** Returns the rank and the stored key of each customer who is newly undelivered. */
     static Iterator<Tuple2<Long, Object>> undelivered(Bucket bucket, Field key) {
         return fresh(bucket)
-                .mapToObj(customer -> bucket.any(SELECTED, customer))
-                .map(record -> new Tuple2<>(
-                        record.position(record.position() + 1).getLong(), requireNonNull(Block.readCell(key, record))))
+                .boxed()
+                .flatMap(customer -> contacts(bucket, customer))
+                .map(record -> new Tuple2<>(record.getLong(), requireNonNull(Block.readCell(key, record))))
                 .iterator();
     }
 
@@ -92,7 +98,7 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
 
     private static IntStream fresh(Bucket bucket) {
         return IntStream.range(0, bucket.keys())
-                .filter(key -> bucket.has(GIVEN, key))
+                .filter(key -> bucket.has(FILE_KEYS, key))
                 .map(key -> customerOf(bucket, key))
                 .filter(customer -> wasSent(bucket, customer) && !bucket.has(BOUNCED, customer))
                 .distinct();
@@ -110,6 +116,13 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
     }
 
     private static boolean wasSent(Bucket bucket, int customer) {
-        return customer >= 0 && bucket.any(SELECTED, customer).get() != 0 && !bucket.has(NEVER_EXPORTED, customer);
+        return customer >= 0
+                && !bucket.has(NEVER_EXPORTED, customer)
+                && contacts(bucket, customer).findAny().isPresent();
+    }
+
+    /** Returns the rank and the key in each of a key's decisions that is not a control's. Version 0.1.0 could select both "A1" and "A1 ". */
+    private static Stream<ByteBuffer> contacts(Bucket bucket, int customer) {
+        return Streams.stream(bucket.records(SELECTED, customer)).filter(record -> record.get() != 0);
     }
 }

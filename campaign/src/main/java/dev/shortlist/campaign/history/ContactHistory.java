@@ -42,4 +42,8 @@ public final class ContactHistory {
                     || !Campaign.CONTROL.equals(row.cell(1).value());
         });
     }
+
+    public static boolean cancelsContact(int entry) {
+        return entry % 2 == 1;
+    }
 }

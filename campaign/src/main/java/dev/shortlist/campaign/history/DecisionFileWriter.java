@@ -7,7 +7,6 @@ import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -29,7 +28,7 @@ public final class DecisionFileWriter implements AutoCloseable {
             for (int i = 0; i < values.length; i++) {
                 block.addCell(Decision.FIELDS.get(Decision.FIELDS.size() - values.length + i), values[i]);
             }
-            return Arrays.copyOf(block.bytes(), block.size());
+            return block.toArray();
         }
     }
 

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 
 /**
  * Some of a release's {@link Decision decisions}, in Parquet files that each hold a range of ranks in order.
@@ -45,11 +43,6 @@ public record DecisionTable(
 
     public long count() {
         return files.stream().mapToLong(File::rows).sum();
-    }
-
-    /** Returns every row as a Dataset, with the key in the column {@code _key}. */
-    public Dataset<Row> dataset(ScoringEngine engine) {
-        return engine.dataset(rows());
     }
 
     /** Returns the decisions with ranks from {@code first} to {@code last}, inclusive. */

@@ -51,14 +51,14 @@ public record Recipients(
 
     /** Returns the recipients' decisions as a Dataset. */
     public Dataset<Row> dataset(ScoringEngine engine) {
-        Dataset<Row> all =
-                selected.dataset(engine).where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
+        Dataset<Row> all = engine.dataset(selected.rows())
+                .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
         if (leftOut.isEmpty()) {
             return all;
         }
         List<DecisionTable.File> files =
                 leftOut.stream().flatMap(table -> table.files().stream()).toList();
-        Dataset<Row> gone = new DecisionTable(selected.key(), files).dataset(engine);
+        Dataset<Row> gone = engine.dataset(new DecisionTable(selected.key(), files).rows());
         return all.join(gone.select(StoredRows.KEY), StoredRows.KEY, "left_anti");
     }
 }

@@ -80,11 +80,6 @@ public final class Bucket {
         return keys.text(key);
     }
 
-    /** Whether this is the empty key, which gathers the rows of a source that have no key. */
-    public boolean isBlank(int key) {
-        return keys.start(key) == keys.start(key + 1);
-    }
-
     public boolean has(int side, int key) {
         return last[side][key] != 0;
     }
@@ -115,12 +110,12 @@ public final class Bucket {
 
     /** Returns the other keys that match this key loosely, such as 00123 for 123. */
     public int[] otherSpellings(int key) {
-        if (keys.nextWithSameHash(key) == key || isBlank(key)) {
+        if (keys.nextWithSameHash(key) == key) {
             return NO_KEYS;
         }
         String loose = Keys.loose(text(key));
         return IntStream.iterate(keys.nextWithSameHash(key), other -> other != key, keys::nextWithSameHash)
-                .filter(other -> !isBlank(other) && Keys.loose(text(other)).equals(loose))
+                .filter(other -> Keys.loose(text(other)).equals(loose))
                 .toArray();
     }
 

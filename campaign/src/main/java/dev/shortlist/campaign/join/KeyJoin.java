@@ -64,7 +64,7 @@ public final class KeyJoin {
         });
     }
 
-    /** Merges the tasks that send to a shuffle. Each writes a file for every receiver, so that cost grows with the square of the data. */
+    /** Coalesces the tasks that send to a shuffle, because a shuffle has a block for every pair of a sender and a receiver. */
     public static <T> JavaRDD<T> asFewerTasks(JavaRDD<T> senders) {
         return senders.coalesce(Math.max(2 * senders.context().defaultParallelism(), senders.getNumPartitions() / 16));
     }

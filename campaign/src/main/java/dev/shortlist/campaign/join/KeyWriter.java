@@ -34,6 +34,7 @@ public final class KeyWriter {
                 ((1L << Integer.parseInt(requireNonNullElse(TaskContext.get().getLocalProperty(HASH_BITS), "32"))) - 1);
     }
 
+    /** Starts a record. A blank key is only counted, and its payload is thrown away. */
     public Block add(byte[] utf8, int from, int to) {
         int start = from;
         int end = to;
@@ -43,7 +44,11 @@ public final class KeyWriter {
         while (start < end && utf8[end - 1] == ' ') {
             end--;
         }
-        return start(start == end ? 0 : (int) scanner.scan(utf8, start, end) & mask, utf8, start, end);
+        if (start == end) {
+            keyless++;
+            return new Block(0);
+        }
+        return start((int) scanner.scan(utf8, start, end) & mask, utf8, start, end);
     }
 
     public Block add(long key) {
@@ -67,8 +72,7 @@ public final class KeyWriter {
     /** Starts a record whose key's hash is known. */
     Block start(int hash, byte[] utf8, int from, int to) {
         close();
-        keyed += from < to ? 1 : 0;
-        keyless += from < to ? 0 : 1;
+        keyed++;
         open = records.size();
         records.addInt(0);
         records.addInt(hash);

@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.join;
 
 import com.google.common.collect.AbstractIterator;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.KeyForms;
 import dev.shortlist.spark.Cells;
@@ -12,6 +14,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaRDDLike;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -25,7 +28,7 @@ import scala.Tuple2;
 /**
  * One side of a {@link KeyJoin}: records that each have a key and a payload, packed by a {@link KeyWriter}.
  *
- * @param count how many rows had a key; {@code keyless} counts the rows of a source that had none, whose records have the empty key
+ * @param count how many rows had a key; {@code keyless} counts the rows of a source that had none
  * @param bytes about how large the records are
  * @param errors the read errors of a source's rows
  * @param seen the forms of the keys, as each task that packs them reports them
@@ -40,6 +43,9 @@ public record KeyedRecords(
     private static final int CHUNK_BYTES = 4 << 20;
     private static final int USUAL_RECORD_BYTES = 64;
     private static final int STORED_ROWS_PER_TASK = 1_000_000;
+
+    /** The Spark local property that marks the one job which may read a source. */
+    private static final String READING = "shortlist.readingSource";
 
     /** Some records, and how many rows with and without a key were read for them. */
     public record Chunk(byte[] records, int keyed, int keyless, TextTally errors) implements Serializable {}
@@ -59,7 +65,7 @@ public record KeyedRecords(
         boolean write(int table, RowReader row, Block payload);
     }
 
-    /** Makes some packed records fewer before they are kept or shuffled. */
+    /** Filters or combines packed records before they are cached or shuffled. */
     public interface Reduction extends Serializable {
         Reduction NONE = records -> records;
 
@@ -76,10 +82,13 @@ public record KeyedRecords(
             return new AbstractIterator<Chunk>() {
                 @Override
                 protected @Nullable Chunk computeNext() {
+                    if (!all.hasNext()) {
+                        return endOfData();
+                    }
                     while (out.size() < CHUNK_BYTES && all.hasNext()) {
                         packer.pack(all.next(), out);
                     }
-                    return out.size() == 0 ? endOfData() : out.take();
+                    return out.take();
                 }
             };
         });
@@ -133,9 +142,25 @@ public record KeyedRecords(
                     }
                 })
                 .reduced(reduction);
-        JavaRDD<Chunk> chunks = keep.apply(packed.chunks);
-        Totals totals = chunks.map(chunk -> new Totals(chunk.keyed, chunk.keyless, chunk.records.length, chunk.errors))
-                .fold(new Totals(0, 0, 0, new TextTally()), Totals::plus);
+        JavaRDD<Chunk> chunks = keep.apply(packed.chunks.mapPartitions(all -> {
+            // Spark would replace lost records by reading the source again, after its snapshot is closed and its rows
+            // were counted.
+            if (TaskContext.get().getLocalProperty(READING) == null) {
+                throw ShortlistException.failed(
+                        Message.of(
+                                "An executor was lost, and with it rows that had been read from a source. Try again."),
+                        null);
+            }
+            return all;
+        }));
+        Totals totals;
+        chunks.context().setLocalProperty(READING, "true");
+        try {
+            totals = chunks.map(chunk -> new Totals(chunk.keyed, chunk.keyless, chunk.records.length, chunk.errors))
+                    .fold(new Totals(0, 0, 0, new TextTally()), Totals::plus);
+        } finally {
+            chunks.context().setLocalProperty(READING, null);
+        }
         return new KeyedRecords(chunks, totals.keyed, totals.keyless, totals.bytes, totals.errors, packed.seen);
     }
 
@@ -144,6 +169,11 @@ public record KeyedRecords(
             return new Totals(
                     keyed + other.keyed, keyless + other.keyless, bytes + other.bytes, errors.add(other.errors));
         }
+    }
+
+    /** Returns these records, with a larger estimate of their size. */
+    public KeyedRecords withPayloadsOf(int payloadBytes) {
+        return new KeyedRecords(chunks, count, keyless, bytes + count * payloadBytes, errors, seen);
     }
 
     public KeyedRecords reduced(Reduction reduction) {

@@ -3,6 +3,7 @@ package dev.shortlist.campaign.layout;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Range;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.OfferFacts;
@@ -18,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
  */
 public record Audience(Scores scores, Recipients recipients) implements RowSource, Serializable {
-    /** How many ranks are read at once. */
+
     private static final int PART_RANKS = 1 << 17;
 
     @Override
@@ -37,32 +39,43 @@ public record Audience(Scores scores, Recipients recipients) implements RowSourc
 
     @Override
     public int parts() {
-        long lastRank = recipients.selected().files().stream()
-                .mapToLong(DecisionTable.File::lastRank)
-                .max()
-                .orElse(0);
-        return (int) (lastRank / PART_RANKS + 1);
+        return slices().size();
     }
 
     @Override
     public void read(int part, Consumer<@Nullable Object[]> action) {
-        forRanks((long) part * PART_RANKS + 1, (part + 1L) * PART_RANKS, (row, rank) -> action.accept(row));
+        forRanks(slices().get(part), (row, rank) -> action.accept(row));
+    }
+
+    /** Splits some ranks into ranges that are small enough to hold in memory as text. */
+    static List<Range<Long>> slices(long first, long last) {
+        return LongStream.iterate(first, start -> start <= last, start -> start + PART_RANKS)
+                .mapToObj(start -> Range.closed(start, Math.min(last, start + PART_RANKS - 1)))
+                .toList();
+    }
+
+    private List<Range<Long>> slices() {
+        return slices(
+                1,
+                recipients.selected().files().stream()
+                        .mapToLong(DecisionTable.File::lastRank)
+                        .max()
+                        .orElse(0));
     }
 
     /** Merges the run's rows with the decisions on a range of ranks. Each row comes with its rank in the run. */
-    void forRanks(long first, long last, ObjLongConsumer<@Nullable Object[]> action) {
-        for (long start = first; start <= last; start += PART_RANKS) {
-            Deque<Decision> due = new ArrayDeque<>();
-            recipients.forRanks(scores.folder(), start, Math.min(last, start + PART_RANKS - 1), due::add);
-            if (!due.isEmpty()) {
-                scores.forRanksWithGaps(rankOf(due.getFirst()), rankOf(due.getLast()), row -> {
-                    long rank = row.cell(Scores.RANK).bits();
-                    if (rank == rankOf(due.getFirst())) {
-                        action.accept(listed(row.values(), due.remove()), rank);
-                    }
-                });
-            }
+    void forRanks(Range<Long> ranks, ObjLongConsumer<@Nullable Object[]> action) {
+        Deque<Decision> due = new ArrayDeque<>();
+        recipients.forRanks(scores.folder(), ranks.lowerEndpoint(), ranks.upperEndpoint(), due::add);
+        if (!due.isEmpty()) {
+            scores.forRanksWithGaps(rankOf(due.getFirst()), rankOf(due.getLast()), row -> {
+                long rank = row.cell(Scores.RANK).bits();
+                if (rank == rankOf(due.getFirst())) {
+                    action.accept(listed(row.values(), due.remove()), rank);
+                }
+            });
         }
+        Preconditions.checkState(due.isEmpty(), "The run lacks ranks that the release has");
     }
 
     private static long rankOf(Decision decision) {

@@ -157,14 +157,15 @@ public final class LaidOutList {
         return candidates
                 .partitions()
                 .zip(lookedUp)
-                .map(part -> writer.write(out -> customers.forRanks(
-                        ranks.firstRank(part._1()), ranks.firstRank(part._1() + 1) - 1, (listed, rank) -> {
+                .flatMap(part -> Audience.slices(ranks.firstRank(part._1()), ranks.lastRank(part._1())).stream()
+                        .map(slice -> writer.write(out -> customers.forRanks(slice, (listed, rank) -> {
                             Variant variant = new Variant(
                                     cell == Scores.FIRST_KEPT ? null : (String) listed[Scores.FIRST_KEPT],
                                     String.valueOf(listed[cell]));
                             withLookedUp(listed, (int) (rank - ranks.firstRank(part._1())), part._2(), fields)
                                     .ifPresent(row -> out.accept(variant, column -> column.ofCustomer(row, variant)));
                         })))
+                        .iterator())
                 .collect();
     }
 

@@ -4,7 +4,6 @@ import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -13,7 +12,6 @@ import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.Replies;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Layout;
-import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.join.Bucket;
 import dev.shortlist.campaign.join.KeyJoin;
@@ -35,7 +33,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import scala.Tuple2;
@@ -62,14 +59,20 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
     /** The result can be used until the candidates are closed. */
     public static Lookup read(
             ScoringEngine engine, String source, List<String> columns, Candidates candidates, Recipients recipients) {
+        Folder folder = engine.folder();
+        Candidates.Layout layout = candidates.layout();
         KeyedRecords wanted = KeyedRecords.of(
-                decisions(engine, candidates, recipients).values(),
+                candidates.partitions(),
                 recipients.selected().count(),
-                (recipient, out) ->
-                        out.add(recipient.key().toString()).addInt(Math.toIntExact(requireNonNull(recipient.rank()))));
+                (partition, out) -> recipients.forRanks(
+                        folder,
+                        layout.firstRank(partition),
+                        layout.lastRank(partition),
+                        recipient -> out.add(recipient.key().toString())
+                                .addInt(Math.toIntExact(requireNonNull(recipient.rank())))));
         candidates.keep(wanted.chunks());
         List<Field> fields = new ArrayList<>();
-        KeyedRecords offered = using(
+        KeyedRecords sourceRows = using(
                 engine,
                 source,
                 table -> table.read(() -> {
@@ -88,7 +91,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                 }));
         Replies.Answered<Summary> joined = Replies.answer(
                 candidates,
-                KeyJoin.of(List.of(wanted, offered)),
+                KeyJoin.of(List.of(wanted, sourceRows)),
                 Summary::plus,
                 (bucket, replies) -> answer(fields, bucket, replies));
         Summary summary = joined.summary();
@@ -99,7 +102,6 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                     .thenValue(summary.ambiguous.examples().get(0))
                     .then(", so the layout cannot tell which to send. Give the source one row for each key."));
         }
-        Candidates.Layout layout = candidates.layout();
         JavaRDD<byte[][]> rows = Partitions.read(joined.replies(), (partition, blocks) -> {
             byte[][] cells = new byte[layout.size(partition)][];
             Replies.forEach(blocks, (reply, row) -> {
@@ -108,38 +110,22 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
             });
             return cells;
         });
-        return new Lookup(source, fields, rows, summary.found, summary.blank, offered.count());
+        return new Lookup(source, fields, rows, summary.found, summary.blank, sourceRows.count());
     }
 
     /** Returns the rank and the key of each recipient who has no row in the source, in rank order. */
-    public JavaRDD<Tuple2<Long, Object>> missingAmong(
-            ScoringEngine engine, Candidates candidates, Recipients recipients) {
-        return rows.zipPartitions(decisions(engine, candidates, recipients), (only, all) -> {
-            byte[][] cells = only.next();
-            return Streams.stream(all)
-                    .filter(recipient -> cells[recipient._1()] == null)
-                    .map(recipient -> new Tuple2<>(
-                            requireNonNull(recipient._2().rank()),
-                            recipient._2().key()))
-                    .iterator();
-        });
-    }
-
-    /** Returns the decision on each recipient, with the recipient's position in their partition. */
-    private static JavaPairRDD<Integer, Decision> decisions(
-            ScoringEngine engine, Candidates candidates, Recipients recipients) {
-        Folder folder = engine.folder();
-        Candidates.Layout layout = candidates.layout();
-        return candidates.partitions().flatMapToPair(partition -> {
-            long first = layout.firstRank(partition);
-            List<Tuple2<Integer, Decision>> all = new ArrayList<>();
-            recipients.forRanks(
-                    folder,
-                    first,
-                    first + layout.size(partition) - 1,
-                    decision -> all.add(new Tuple2<>((int) (requireNonNull(decision.rank()) - first), decision)));
-            return all.iterator();
-        });
+    public JavaRDD<Tuple2<Long, Object>> missingAmong(Folder folder, Candidates.Layout layout, Recipients recipients) {
+        return Partitions.read(rows, (partition, only) -> {
+                    byte[][] cells = only.next();
+                    List<Tuple2<Long, Object>> missing = new ArrayList<>();
+                    recipients.forRanks(folder, layout.firstRank(partition), layout.lastRank(partition), recipient -> {
+                        if (cells[(int) (requireNonNull(recipient.rank()) - layout.firstRank(partition))] == null) {
+                            missing.add(new Tuple2<>(recipient.rank(), recipient.key()));
+                        }
+                    });
+                    return missing;
+                })
+                .flatMap(List::iterator);
     }
 
     /** Packs a row's cells. A row that cannot be read whole gets none, since its values may have shifted into the wrong columns. */

@@ -78,20 +78,6 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         }
     }
 
-    Arm plus(Arm other) {
-        if (customers == 0 || other.customers == 0) {
-            return customers == 0 ? other : this;
-        }
-        double gap = mean() - other.mean();
-        long both = customers + other.customers;
-        return new Arm(
-                both,
-                responders + other.responders,
-                responses + other.responses,
-                revenue.add(other.revenue),
-                squares + other.squares + gap * gap * customers * other.customers / both);
-    }
-
     Estimate rate() {
         ConfidenceInterval wilson =
                 IntervalUtils.getWilsonScoreInterval(Math.toIntExact(customers), (int) responders, CONFIDENCE);

@@ -26,6 +26,10 @@ final class Assignments implements Serializable {
         }
     }
 
+    private static final int CELL = 1;
+    private static final int OFFER = 2;
+    private static final int VALUE = 3;
+
     private final List<StoredRows> tables = new ArrayList<>();
 
     /** By release, every offer and test cell that a customer can have, controls included. */
@@ -47,13 +51,13 @@ final class Assignments implements Serializable {
 
     KeyedRecords records(ScoringEngine engine) {
         return KeyedRecords.ofStored(engine, tables, (release, row, payload) -> {
-            boolean withOffers = tables.get(release).fields().size() > 2;
+            boolean withOffers = variants.get(release).get(0).offer() != null;
             Variant variant = new Variant(
-                    withOffers ? (String) row.cell(2).value() : null,
-                    String.valueOf(row.cell(1).value()));
+                    withOffers ? (String) row.cell(OFFER).value() : null,
+                    String.valueOf(row.cell(CELL).value()));
             payload.addInt(release);
             payload.addInt(variants.get(release).indexOf(variant));
-            payload.addLong(withOffers ? row.cell(3).bits() : 0);
+            payload.addLong(withOffers ? row.cell(VALUE).bits() : 0);
             return true;
         });
     }

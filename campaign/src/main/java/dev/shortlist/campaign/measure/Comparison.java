@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.measure;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Variant;
@@ -8,6 +7,8 @@ import dev.shortlist.campaign.history.Release;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,33 +17,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param imbalance why the cells cannot be compared with the control; empty if they can
  */
-record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String> imbalance) {
+record Comparison(Map<String, Arm> cells, Arm treated, Arm control, Optional<String> imbalance) {
 
     /**
      * @param offer null for the whole release
      * @param balance checks that the controls have scores like the contacted customers; called only if there are both controls and contacted customers
      */
     static Comparison of(
-            Release release, Arms<Variant> all, @Nullable String offer, Supplier<Optional<String>> balance) {
-        List<String> cells = release.frozen().campaign().cellNames();
-        Map<String, Arm> arms = Maps.toMap(
-                Iterables.concat(cells, List.of(Campaign.CONTROL)),
-                cell -> all.of(
-                        variant -> variant.cell().equals(cell) && (offer == null || offer.equals(variant.offer()))));
-        Comparison unchecked = new Comparison(cells, arms, Optional.empty());
-        return unchecked.control().customers() == 0 || unchecked.treated().customers() == 0
-                ? unchecked
-                : new Comparison(cells, arms, balance.get());
-    }
-
-    Arm control() {
-        return arms.getOrDefault(Campaign.CONTROL, Arm.EMPTY);
-    }
-
-    Arm treated() {
-        return cellNames.stream()
-                .map(cell -> arms.getOrDefault(cell, Arm.EMPTY))
-                .reduce(Arm.EMPTY, Arm::plus);
+            Release release, ArmTotals<Variant> all, @Nullable String offer, Supplier<Optional<String>> balance) {
+        List<String> names = release.frozen().campaign().cellNames();
+        Function<Predicate<String>, Arm> inCells = wanted ->
+                all.of(variant -> wanted.test(variant.cell()) && (offer == null || offer.equals(variant.offer())));
+        Arm treated = inCells.apply(names::contains);
+        Arm control = inCells.apply(Campaign.CONTROL::equals);
+        return new Comparison(
+                Maps.toMap(names, cell -> inCells.apply(cell::equals)),
+                treated,
+                control,
+                control.customers() == 0 || treated.customers() == 0 ? Optional.empty() : balance.get());
     }
 
     /** Returns the control, or an empty arm if its scores differ too much from the contacted customers' for a fair comparison. */
@@ -57,8 +49,8 @@ record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String
     }
 
     List<ArmFigures> cellFigures(@Nullable String value) {
-        return cellNames.stream()
-                .map(cell -> arms.getOrDefault(cell, Arm.EMPTY).figures(cell, comparable(), value))
+        return cells.entrySet().stream()
+                .map(cell -> cell.getValue().figures(cell.getKey(), comparable(), value))
                 .toList();
     }
 

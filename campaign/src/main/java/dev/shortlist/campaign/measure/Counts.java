@@ -67,20 +67,6 @@ record Counts(
         }
     }
 
-    Counts plus(Counts other) {
-        return new Counts(
-                customers + other.customers,
-                responders + other.responders,
-                value + other.value,
-                scores + other.scores,
-                treated + other.treated,
-                treatedResponders + other.treatedResponders,
-                control + other.control,
-                controlResponders + other.controlResponders,
-                treatedValue + other.treatedValue,
-                controlValue + other.controlValue);
-    }
-
     long others() {
         return customers - responders;
     }

@@ -2,7 +2,6 @@ package dev.shortlist.campaign.measure;
 
 import static dev.shortlist.Texts.formatted;
 
-import com.google.common.collect.Maps;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Cut;
@@ -35,7 +34,7 @@ public record Evaluator(ScoringEngine engine) {
     private static final int THEIRS = 2;
 
     /** What the join finds out about one run. {@code lastInTrial} is the worst rank that was treated or a control. */
-    private record Joined(OutcomeTally tally, Arms<Byte> trial, long lastInTrial) implements Serializable {
+    private record Joined(OutcomeTally tally, ArmTotals<Byte> trial, long lastInTrial) implements Serializable {
         Joined plus(Joined other) {
             return new Joined(tally.add(other.tally), trial.add(other.trial), Math.max(lastInTrial, other.lastInTrial));
         }
@@ -103,7 +102,7 @@ public record Evaluator(ScoringEngine engine) {
     /** Sends each customer of a run the sum of their outcomes. */
     private static Replies.Answered<Joined> join(Candidates customers, JavaRDD<Bucket> buckets, int side) {
         return Replies.answer(customers, buckets, Joined::plus, (bucket, replies) -> {
-            Arms<Byte> trial = new Arms<>();
+            ArmTotals<Byte> trial = new ArmTotals<>();
             LongAccumulator lastInTrial = new LongAccumulator(Math::max, 0);
             OutcomeTally tally = OutcomeTally.of(bucket, side, (key, outcome) -> {
                 for (ByteBuffer customer : outcome.rows == 0 ? List.<ByteBuffer>of() : bucket.records(side, key)) {
@@ -136,7 +135,7 @@ public record Evaluator(ScoringEngine engine) {
         if (curve.all().others() == 0) {
             warnings.add("Everyone responded, so there is no AUC or KS. Check the response filter.");
         }
-        return new RunCounts(run, request, prices, Maps.transformValues(percentiles, Counts.Running::counts), curve)
+        return new RunCounts(run, request, prices, percentiles, curve)
                 .figures(
                         request.treated() == null
                                 ? null
@@ -144,7 +143,7 @@ public record Evaluator(ScoringEngine engine) {
     }
 
     private static RunFigures.Trial trial(
-            Arms<Byte> arms, Counts all, EvaluationRequest request, List<String> warnings) {
+            ArmTotals<Byte> arms, Counts all, EvaluationRequest request, List<String> warnings) {
         if (all.uplift() == null) {
             throw ShortlistException.invalid(
                     "Uplift needs treated customers and controls, and " + (all.treated() == 0 ? "nobody" : "everybody")

@@ -71,12 +71,10 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                     .session()
                     .createDataset(heldOut.rdd(), Encoders.STRING())
                     .toDF(StoredRows.KEY)
-                    .orderBy(functions.length(key), key)
-                    .withColumn("file", functions.lit(0));
+                    .orderBy(functions.length(key), key);
             List<Field> fields = List.of(new Field(members.key(), Field.Type.TEXT));
-            StoredRows held = new SortedFiles(engine.folder(), attempt.scratch(Releases.DIRECTORY + "/"), fields)
-                    .write(sorted, 1)
-                    .get(0);
+            StoredRows held =
+                    new SortedFiles(engine.folder(), attempt.scratch(Releases.DIRECTORY + "/"), fields).write(sorted);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
             return destination.write(list, (written, publish) -> {

@@ -21,7 +21,8 @@ import java.util.stream.IntStream;
  *
  * @param contacts the contacts that the releases made with the segment's customers
  */
-record HoldoutOutcomes(OutcomeTally tally, Arms<HoldoutOutcomes.Group> arms, Multiset<HoldoutOutcomes.Contact> contacts)
+record HoldoutOutcomes(
+        OutcomeTally tally, ArmTotals<HoldoutOutcomes.Group> arms, Multiset<HoldoutOutcomes.Contact> contacts)
         implements Serializable {
     /** Whether a customer was held out during the whole period, none of it, or a part. */
     enum Group {
@@ -60,7 +61,7 @@ record HoldoutOutcomes(OutcomeTally tally, Arms<HoldoutOutcomes.Group> arms, Mul
     /** @param releaseOf for each table of customers who were never exported, the position of its release */
     private static HoldoutOutcomes of(
             Bucket bucket, List<Predicate<String>> holdouts, Assignments assignments, int[] releaseOf) {
-        Arms<Group> arms = new Arms<>();
+        ArmTotals<Group> arms = new ArmTotals<>();
         Multiset<Contact> contacts = HashMultiset.create();
         OutcomeTally tally = OutcomeTally.of(bucket, MEMBERS, (key, outcome) -> {
             String text = bucket.text(key);

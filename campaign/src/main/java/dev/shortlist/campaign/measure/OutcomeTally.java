@@ -37,7 +37,7 @@ final class OutcomeTally implements Serializable {
             if (bucket.has(customers, key)) {
                 tally.matched += listed ? 1 : 0;
                 visitor.visit(key, Outcome.of(bucket.records(Outcomes.SIDE, key)));
-            } else if (listed && !bucket.isBlank(key)) {
+            } else if (listed) {
                 tally.unmatched.add(bucket.text(key));
                 tally.unmatchedRows += Outcome.of(bucket.records(Outcomes.SIDE, key)).rows;
                 for (int other : bucket.otherSpellings(key)) {

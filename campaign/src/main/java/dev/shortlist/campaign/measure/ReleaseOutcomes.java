@@ -18,7 +18,8 @@ import java.util.List;
  * @param worth the same, but a responder earns what a response to their offer is worth; empty without offers
  * @param addressees by offer, how many customers were or will be exported, and so cost a contact
  */
-record ReleaseOutcomes(OutcomeTally tally, Arms<Variant> responses, Arms<Variant> worth, Multiset<Variant> addressees)
+record ReleaseOutcomes(
+        OutcomeTally tally, ArmTotals<Variant> responses, ArmTotals<Variant> worth, Multiset<Variant> addressees)
         implements Serializable {
     private static final int SELECTED = 1;
     private static final int NEVER_EXPORTED = 2;
@@ -33,8 +34,8 @@ record ReleaseOutcomes(OutcomeTally tally, Arms<Variant> responses, Arms<Variant
     }
 
     private static ReleaseOutcomes of(Bucket bucket, Assignments assignments) {
-        Arms<Variant> responses = new Arms<>();
-        Arms<Variant> worth = new Arms<>();
+        ArmTotals<Variant> responses = new ArmTotals<>();
+        ArmTotals<Variant> worth = new ArmTotals<>();
         Multiset<Variant> addressees = HashMultiset.create();
         OutcomeTally tally = OutcomeTally.of(bucket, SELECTED, (key, outcome) -> {
             for (ByteBuffer record : bucket.records(SELECTED, key)) {

@@ -161,7 +161,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 .map(bucket -> IntStream.range(0, bucket.keys())
                         .filter(key -> bucket.has(0, key)
                                 && Streams.stream(bucket.records(1, key))
-                                                .mapToInt(entry -> entry.getInt() % 2 == 0 ? 1 : -1)
+                                                .mapToInt(
+                                                        entry -> ContactHistory.cancelsContact(entry.getInt()) ? -1 : 1)
                                                 .sum()
                                         > 0)
                         .count())

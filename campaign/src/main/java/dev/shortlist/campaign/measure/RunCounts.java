@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param percentiles the counts by percentile of rank, from 0 to 99; a run of under 100 customers leaves some out
  */
 record RunCounts(
-        Run run, EvaluationRequest request, Prices prices, SortedMap<Integer, Counts> percentiles, CurveWalk walk) {
+        Run run,
+        EvaluationRequest request,
+        Prices prices,
+        SortedMap<Integer, Counts.Running> percentiles,
+        CurveWalk walk) {
     RunFigures figures(RunFigures.@Nullable Trial trial) {
         Counts all = walk.all();
         boolean priced = request.cost() != null;
@@ -40,13 +44,15 @@ record RunCounts(
 
     /** @param width the number of percentiles in each bin: 1 for percentiles, or 10 for deciles */
     private List<RunFigures.Bin> bins(int width) {
-        SortedMap<Integer, Counts> merged = new TreeMap<>();
-        percentiles.forEach((percentile, counts) -> merged.merge(percentile / width + 1, counts, Counts::plus));
+        SortedMap<Integer, Counts.Running> merged = new TreeMap<>();
+        percentiles.forEach(
+                (percentile, counts) -> merged.computeIfAbsent(percentile / width + 1, unused -> new Counts.Running())
+                        .add(counts));
         List<RunFigures.Bin> bins = new ArrayList<>();
-        Counts through = Counts.NONE;
-        for (Map.Entry<Integer, Counts> entry : merged.entrySet()) {
-            Counts bin = entry.getValue();
-            through = through.plus(bin);
+        Counts.Running running = new Counts.Running();
+        for (Map.Entry<Integer, Counts.Running> entry : merged.entrySet()) {
+            Counts bin = entry.getValue().counts();
+            Counts through = running.add(entry.getValue()).counts();
             bins.add(new RunFigures.Bin(
                     width == 1 ? null : entry.getKey(),
                     width == 1 ? entry.getKey() : null,

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.measure;
 
 import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.join.KeyJoin;
 import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
@@ -36,8 +37,8 @@ record SegmentKeys(KeyedRecords records, String key, String entity) {
                                 .and(engine.sources().isNotErased(table, source.definition()))
                                 .and(key.isNotNull()))
                         .select(key, table.readError());
-                KeyedRecords records =
-                        KeyedRecords.read(members, (row, payload) -> {}, KeyedRecords.Reduction.NONE, cache::keep);
+                KeyedRecords records = KeyedRecords.read(
+                        members, (row, payload) -> {}, KeyJoin.combining((rows, payload) -> {}), cache::keep);
                 return new SegmentKeys(records, table.requireKey(), entity);
             });
         } catch (Exception e) {

@@ -156,7 +156,7 @@ final class ExportAttempt {
             }
             findings.throwIfBlocked();
             DecisionTable decisions = DecisionFileWriter.writeAll(
-                    lookup.missingAmong(engine, candidates, release.recipients()),
+                    lookup.missingAmong(engine.folder(), candidates.layout(), release.recipients()),
                     missing,
                     engine.folder(),
                     withheldDirectory,

@@ -42,7 +42,7 @@ class ArmTest {
         int rates = 0;
         int revenues = 0;
         for (int trial = 0; trial < 2000; trial++) {
-            Arm treated = simulate(random, 1500, 0.13).plus(simulate(random, 2500, 0.13));
+            Arm treated = simulate(random, 4000, 0.13);
             Arm control = simulate(random, 800, 0.10);
             rates += treated.uplift(control).low() <= 0.03
                             && 0.03 <= treated.uplift(control).high()

@@ -197,4 +197,16 @@ class LayoutTest extends CampaignTest {
         assertThatThrownBy(() -> release("c", DAY))
                 .hasMessageContainingAll("The layout cannot use source crm", "no column \"address\"");
     }
+
+    @Test
+    void seedsOfAnotherTypeDoNotChangeHowCustomersValuesAreSpelled() throws IOException {
+        customers(2);
+        parquet("crm", "select 2L id, 5d points, timestamp '2024-01-05 10:00:00' seen");
+        source("crm", "{location: crm, key: id}");
+        write("staff.csv", "id,points,seen\nS1,none,never\n");
+        source("staff", "{location: staff.csv}");
+        campaign("c", "top: 1, layout: {seeds: staff, columns: {ID: id, POINTS: crm.points, SEEN: crm.seen}}");
+        export(release("c", DAY), "list.csv");
+        assertThat(lines("list.csv")).containsExactly("ID,POINTS,SEEN", "2,5,2024-01-05T10:00:00Z", "S1,none,never");
+    }
 }

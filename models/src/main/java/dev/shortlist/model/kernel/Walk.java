@@ -139,9 +139,9 @@ final class Walk {
         }
     }
 
-    /** Returns the slot that a step leads to, for the row at {@code bit + further} in this word of the test's results. Two shifts save a register for each row. */
-    private static int next(long step, long[] words, int lane, int bit, int further) {
-        return (int) step + (int) (words[(int) (step >>> Integer.SIZE) + lane] >>> bit >>> further & 1);
+    /** Returns the slot that a step leads to, for the row at {@code bit + bitOffset} in this word of the test's results. Eight consecutive rows are 8 bits apart, so they can share {@code bit}. */
+    private static int next(long step, long[] words, int lane, int bit, int bitOffset) {
+        return (int) step + (int) (words[(int) (step >>> Integer.SIZE) + lane] >>> bit >>> bitOffset & 1);
     }
 
     /** Copies the rows that have not yet reached a leaf into the scratch arrays, and returns how many there are. */

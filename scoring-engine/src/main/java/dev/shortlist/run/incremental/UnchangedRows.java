@@ -26,6 +26,7 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * The results of an earlier run that are still valid. The scores stay in the earlier run's files until ranking, and the
@@ -39,7 +40,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
     /** @param stale the keys that have changed or left the segment, possibly with duplicates */
     static UnchangedRows of(Run base, Dataset<Row> stale, long run, Spark spark, Folder folder) {
         Scores scores = base.scores(folder);
-        Field.Type keyType = scores.rows().fields().get(0).type();
+
         Dataset<Row> staleRanks = scores.withoutKept()
                 .rows()
                 .dataset(stale.sparkSession(), folder)
@@ -51,9 +52,9 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
             staleRanks = staleRanks.union(rejects.join(stale, StoredRows.KEY, "left_semi")
                     .select(Spark.column(StoredRows.KEY), functions.lit(StagedRecords.REJECTED)));
         }
-        List<String> dropped = Cells.of(staleRanks)
-                .mapPartitions(rows ->
-                        List.of(stageDropped(rows, keyType, folder, run)).iterator())
+        List<String> dropped = Cells.of(staleRanks.withColumn(
+                        StoredRows.KEY, Spark.column(StoredRows.KEY).cast(DataTypes.StringType)))
+                .mapPartitions(rows -> List.of(stageDropped(rows, folder, run)).iterator())
                 .collect();
         List<PieceResult.Rejects> carriedRejects = hasRejects ? carryRejects(rejects, stale, folder, run) : List.of();
         CarriedScores carriedScores =
@@ -103,15 +104,15 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
     }
 
     /** @param rows pairs of a key and its rank; a rejected row has {@code StagedRecords.REJECTED} as its rank */
-    private static String stageDropped(Iterator<Cells> rows, Field.Type keyType, Folder folder, long run) {
+    private static String stageDropped(Iterator<Cells> rows, Folder folder, long run) {
         String file = Runs.staged(run) + "/" + UUID.randomUUID() + ".dropped";
-        Keys keys = new Keys();
+
         Block records = new Block();
         return folder.io(file, () -> {
             try (FSDataOutputStream out = folder.create(file)) {
                 while (rows.hasNext()) {
                     Cells row = rows.next();
-                    StagedRecords.start(records, row.getLong(1), keys.hash(row, keyType, Keys.TIE_SEED));
+                    StagedRecords.start(records, row.getLong(1), Keys.hash(row.getString(0), Keys.TIE_SEED));
                     if (records.size() > BLOCK_BYTES || !rows.hasNext()) {
                         StagedRecords.write(records, out);
                         records.truncate(0);

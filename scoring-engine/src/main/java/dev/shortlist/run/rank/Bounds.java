@@ -1,6 +1,7 @@
 package dev.shortlist.run.rank;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -32,9 +33,7 @@ record Bounds(long[] places, int shift, int[] firstRanges) implements RecordShuf
         for (int at = 0; at < sorted.length; at += 2) {
             bounds.firstRanges[bounds.cellOf(sorted[at]) + 1]++;
         }
-        for (int cell = 1; cell < bounds.firstRanges.length; cell++) {
-            bounds.firstRanges[cell] += bounds.firstRanges[cell - 1];
-        }
+        Arrays.parallelPrefix(bounds.firstRanges, Integer::sum);
         return bounds;
     }
 

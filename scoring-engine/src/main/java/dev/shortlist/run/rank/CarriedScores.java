@@ -60,12 +60,7 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
                     }
                     record.truncate(0);
                     StagedRecords.start(
-                            record,
-                            StagedRecords.order(
-                                    Double.longBitsToDouble(
-                                            row.cell(Scores.SCORE).bits()),
-                                    ascending),
-                            0);
+                            record, StagedRecords.order(row.cell(Scores.SCORE).number(), ascending), 0);
                     row.cell(0).addTo(record);
                     for (int kept = Scores.FIRST_KEPT; kept < rows.fields().size(); kept++) {
                         row.cell(kept).addTo(record);

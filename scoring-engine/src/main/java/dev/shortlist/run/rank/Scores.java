@@ -40,10 +40,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
     /** Returns the scores of the ranks from {@code first} to {@code last}. */
     public double[] between(long first, long last) {
         DoubleStream.Builder scores = DoubleStream.builder();
-        forRanksWithGaps(
-                first,
-                last,
-                row -> scores.add(Double.longBitsToDouble(row.cell(SCORE).bits())));
+        forRanksWithGaps(first, last, row -> scores.add(row.cell(SCORE).number()));
         return scores.build().toArray();
     }
 

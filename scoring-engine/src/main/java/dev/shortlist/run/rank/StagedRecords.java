@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.key.Keys;
+import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -59,7 +60,7 @@ public final class StagedRecords {
                 at + Long.BYTES,
                 key.type() == Field.Type.INTEGER
                         ? keys.hash(Block.longAt(block.bytes(), value), Keys.TIE_SEED)
-                        : Block.hash(
+                        : XxHash.of(
                                 block.bytes(),
                                 value + Integer.BYTES,
                                 Block.intAt(block.bytes(), value),

@@ -1,6 +1,7 @@
-package dev.shortlist.spark;
+package dev.shortlist.campaign.candidates;
 
-import com.google.common.collect.Maps;
+import dev.shortlist.spark.Scan;
+import dev.shortlist.spark.SparkValues;
 import dev.shortlist.storage.ColumnCursor;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -8,32 +9,26 @@ import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Shows Spark some stored rows, gaps included. Partition n has the rows of file n, in their order, which Spark's own reader does not promise. */
-public record StoredScan(Folder folder, String file, List<Field> fields) implements Scan.Reader {
-    public static Dataset<Row> of(SparkSession session, Folder folder, StoredRows rows) {
-        Map<String, Field> byName = Maps.uniqueIndex(StoredRows.stored(rows.fields()), Field::name);
-        return Scan.of(
-                session,
-                rows.schema(),
-                (columns, conditions) -> rows.parts().stream()
-                        .map(part -> new StoredScan(
-                                folder,
-                                part.file(),
-                                columns.stream().map(byName::get).toList()))
-                        .toList());
+/**
+ * Some columns of one of a run's files, with the blank rows of erased customers.
+ *
+ * @param fields the columns, under the names that they have in the file
+ */
+record RunFile(Folder folder, StoredRows.Part part, long firstRank, List<Field> fields) implements Scan.Reader {
+    /** Opens the file. Throws unless it holds the ranks that the catalog says, since every array of {@link Candidates} relies on that. */
+    RowReader read() {
+        RowReader row = new RowReader(folder, part.file(), fields, null);
+        row.requireRanks(firstRank, part.rows());
+        return row;
     }
 
+    /** Gives Spark the rows in their order, which Spark's own reader does not promise. */
     @Override
     public Scan.Cursor open() {
-        RowReader row = new RowReader(folder, file, fields, null);
+        RowReader row = read();
         @Nullable Object[] values = new Object[fields.size()];
         return new Scan.Cursor() {
             @Override
@@ -57,7 +52,7 @@ public record StoredScan(Folder folder, String file, List<Field> fields) impleme
 
     private static @Nullable Object valueOf(ColumnCursor cell, Field field) {
         return switch (field.type()) {
-            case TEXT -> UTF8String.fromBytes(cell.bytes(), cell.start(), cell.length());
+            case TEXT -> SparkValues.utf8(cell.bytes(), cell.start(), cell.length());
             case DATE -> (int) cell.bits();
             case TIMESTAMP -> cell.bits();
             case DECIMAL -> Decimal.apply((BigDecimal) cell.value(), field.precision(), field.scale());

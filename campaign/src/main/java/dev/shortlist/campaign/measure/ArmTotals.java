@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Adds up what the customers of several groups did, such as a release's test cells and its control. */
-final class Arms<G> implements Serializable {
+final class ArmTotals<G> implements Serializable {
     private final Map<G, Arm.Builder> groups = new HashMap<>();
 
     void add(G group, long responses, Money value) {
         groups.computeIfAbsent(group, unused -> new Arm.Builder()).add(responses, value);
     }
 
-    Arms<G> add(Arms<G> other) {
+    ArmTotals<G> add(ArmTotals<G> other) {
         other.groups.forEach((group, arm) -> groups.merge(group, arm, Arm.Builder::add));
         return this;
     }
@@ -22,7 +22,7 @@ final class Arms<G> implements Serializable {
     /** Returns the groups that pass a test, taken together. */
     Arm of(Predicate<G> wanted) {
         return Maps.filterKeys(groups, wanted::test).values().stream()
-                .map(Arm.Builder::build)
-                .reduce(Arm.EMPTY, Arm::plus);
+                .reduce(new Arm.Builder(), Arm.Builder::add)
+                .build();
     }
 }
