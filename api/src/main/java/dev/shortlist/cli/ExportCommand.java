@@ -74,7 +74,8 @@ final class ExportCommand extends Subcommand {
                 written.checksum(),
                 destinations.sent(written.guardedCells(), null));
         return print(
-                output, () -> count(output.count) + " of segment " + name + " are held out.\n" + output.sent.text());
+                output,
+                () -> count(output.count) + " customers of segment " + name + " are held out.\n" + output.sent.text());
     }
 
     private Destinations destinations() {

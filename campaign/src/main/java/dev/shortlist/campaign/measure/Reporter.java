@@ -12,6 +12,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.ContactHistory;
+import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
@@ -79,11 +80,12 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         if (release.exportedAt() == null) {
             warnings.add("The release has not been exported. If it was not sent, cancel it.");
         }
-        if (release.withheld() + release.undelivered() > 0) {
+        if (!joined.leftOut().isEmpty()) {
             warnings.add(formatted(
                     "The contacted group includes %,d who were withheld and %,d who were undelivered,"
                             + " because customers are counted as assigned (intention to treat).",
-                    release.withheld(), release.undelivered()));
+                    joined.leftOut().count(Decision.Outcome.WITHHELD),
+                    joined.leftOut().count(Decision.Outcome.UNDELIVERED)));
         }
         return new Report(
                 release.id(),

@@ -8,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Joiner;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.ReleaseFiles;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.source.SourceDefinition;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -127,5 +130,26 @@ class FeedbackTest extends CampaignTest {
         assertThat(exported(release("other", DAY.plusWeeks(1)))).containsOnlyKeys("18", "17", "14");
         assertThatThrownBy(() -> campaign("typo", "exclude: [{campaign: weakly}]"))
                 .hasMessageContainingAll("Did you mean \"weekly\"", "campaign and days go together");
+    }
+
+    @Test
+    void aReportCountsNoErasedCustomerAsUndelivered() {
+        customers(20);
+        campaign("a", "top: 4");
+        Release release = release("a", DAY);
+        exported(release);
+        load(release, "id\n20\n19\n");
+        ReleaseFiles files = new ReleaseFiles(engine, releases.get(release.id()));
+        Copies copies = new Copies(engine.spark(), engine.folder(), ErasedKeys.of("salt", List.of("20")));
+        copies.make(files.targets());
+        files.replaceBy(copies);
+        write("o.csv", "id,date,value\n18,2027-01-16,5\n");
+        source("o", "{location: o.csv, key: id}");
+        Report report = new Reporter(engine, releases)
+                .report(
+                        releases.get(release.id()),
+                        yaml("{outcomes: o}", fields -> Reporter.Request.read(fields, List.of("o"))));
+        assertThat(report.warnings())
+                .anyMatch(warning -> warning.contains("0 who were withheld and 1 who were undelivered"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.shortlist.run.rank;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +14,7 @@ final class DistributionBuilder implements Serializable {
     private final long total;
     private final double lowest;
     private final double highest;
+    private final double[] edges = new double[BINS + 1];
     private final long[] bins = new long[BINS];
 
     /** For each percentile: the first score, the last score, and the contribution to the mean. A partial builder fills in only its own ranks. */
@@ -28,6 +30,7 @@ final class DistributionBuilder implements Serializable {
         this.total = total;
         this.lowest = lowest;
         this.highest = highest;
+        Arrays.setAll(edges, index -> edge(lowest, highest, index));
     }
 
     DistributionBuilder emptyCopy() {
@@ -46,10 +49,10 @@ final class DistributionBuilder implements Serializable {
             last[same] = score;
         }
         shares[percentile] += score / total;
-        while (bin > 0 && score < edge(bin)) {
+        while (bin > 0 && score < edges[bin]) {
             bin--;
         }
-        while (bin < BINS - 1 && score >= edge(bin + 1) && lowest < highest) {
+        while (bin < BINS - 1 && score >= edges[bin + 1] && lowest < highest) {
             bin++;
         }
         bins[bin]++;
@@ -83,7 +86,7 @@ final class DistributionBuilder implements Serializable {
                 highest,
                 Arrays.stream(shares).sum(),
                 IntStream.range(0, lowest < highest ? BINS : 1)
-                        .mapToObj(each -> new Distribution.Bin(edge(each), edge(each + 1), bins[each]))
+                        .mapToObj(each -> new Distribution.Bin(edges[each], edges[each + 1], bins[each]))
                         .toList(),
                 deciles,
                 IntStream.rangeClosed(1, 100)
@@ -95,7 +98,13 @@ final class DistributionBuilder implements Serializable {
         return (total * percent + 99) / 100;
     }
 
-    private double edge(int index) {
-        return index == BINS ? highest : lowest + (highest * (1.0 / BINS) - lowest * (1.0 / BINS)) * index;
+    /** Returns where a bin starts. It is worked out in decimals, so that a score of 0.3 is in the bin from 0.3. */
+    private static double edge(double lowest, double highest, int index) {
+        BigDecimal share = BigDecimal.valueOf(index).divide(BigDecimal.valueOf(BINS));
+        return BigDecimal.valueOf(highest)
+                .subtract(BigDecimal.valueOf(lowest))
+                .multiply(share)
+                .add(BigDecimal.valueOf(lowest))
+                .doubleValue();
     }
 }

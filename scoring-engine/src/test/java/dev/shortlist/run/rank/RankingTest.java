@@ -1,5 +1,6 @@
 package dev.shortlist.run.rank;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -21,10 +22,9 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,9 +34,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RankingTest extends EngineTest {
     private record Customer(String key, double score) {}
 
-    /** Spark's XXH64, which the product does not use. */
+    /** The XXH64 of lz4-java, which the product does not use. */
     private static long hash(String key) {
-        return XXH64.hashUTF8String(UTF8String.fromString(key), 0x53484f52544c4953L);
+        byte[] text = key.getBytes(UTF_8);
+        return XXHashFactory.safeInstance().hash64().hash(text, 0, text.length, 0x53484f52544c4953L);
     }
 
     @BeforeEach
@@ -197,5 +198,13 @@ class RankingTest extends EngineTest {
                         .sorted(Arrays::compare)
                         .mapToLong(place -> place[1])
                         .toArray());
+    }
+
+    @Test
+    void aScoreOnTheEdgeOfABinIsInTheBinThatItStarts() {
+        DistributionBuilder builder = new DistributionBuilder(21, 0, 1);
+        IntStream.rangeClosed(0, 20).forEach(step -> builder.add(step + 1, (20 - step) / 20.0));
+        assertThat(builder.distribution().histogram())
+                .allSatisfy(bin -> assertThat(bin.count()).isEqualTo(bin.to() == 1 ? 2 : 1));
     }
 }
