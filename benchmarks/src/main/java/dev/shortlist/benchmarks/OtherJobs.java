@@ -98,7 +98,7 @@ final class OtherJobs {
         time(
                 "`erase` of one key",
                 () -> rest.post("/api/erasures", "{'keys': ['" + another.get() + "']}"),
-                "copy (from ranked) to '" + file + "' (format parquet)",
+                "copy (from customers) to '" + file + "' (format parquet)",
                 "erase " + another.get());
         time("`apply`", null, null, "apply " + directory.resolve("shortlist.yaml"));
         time("`prune`", null, null, "prune --older-than 1s");
