@@ -12,7 +12,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** A run as a whole process, beside a bare Spark program that only reads the same data and writes. Every process starts cold. */
 public final class ColdStart {
-    private static final int REPEATS = Integer.getInteger("shortlist.rounds", 5);
 
     private ColdStart() {}
 
@@ -77,7 +76,7 @@ public final class ColdStart {
                 "--workspace",
                 directory + "/workspace");
         double[] seconds = Bench.inTurns(
-                REPEATS,
+                Week.ROUNDS,
                 Stream.of(
                                 Iterables.concat(java, List.of(ColdStart.class.getName(), data, directory + "/bare")),
                                 Iterables.concat(List.of("./shortlist"), score, options),

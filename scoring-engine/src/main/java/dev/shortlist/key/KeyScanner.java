@@ -49,7 +49,9 @@ public final class KeyScanner {
             String key = new String(utf8, from, to - from, UTF_8);
             String loose = Keys.loose(key);
             forms.add(key, loose);
-            noted.set(form, plain || noted.get(form));
+            if (plain) {
+                noted.set(form);
+            }
             return Keys.hash(loose, 0);
         }
         return (marks & CAPITAL) == 0

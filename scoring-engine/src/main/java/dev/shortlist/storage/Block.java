@@ -83,9 +83,14 @@ public final class Block {
         LONGS.set(bytes, at, value);
     }
 
-    /** Appends the UTF-8 bytes of a text in a Spark row, and nothing for a null. */
-    public void addText(Cells row, int ordinal) {
-        if (!row.isNull(ordinal)) {
+    /** Appends the UTF-8 bytes of a text in a Spark row, or the digits of a whole number if {@code type} is INTEGER. A null appends nothing. */
+    public void addText(Field.Type type, Cells row, int ordinal) {
+        if (row.isNull(ordinal)) {
+            return;
+        }
+        if (type == Field.Type.INTEGER) {
+            addDigits(row.getLong(ordinal));
+        } else {
             int at = reserve(row.textBytes(ordinal));
             row.copyText(ordinal, bytes, at);
         }
@@ -171,7 +176,7 @@ public final class Block {
             case TEXT -> {
                 addByte(1);
                 int length = reserve(Integer.BYTES);
-                addText(row, ordinal);
+                addText(Field.Type.TEXT, row, ordinal);
                 setInt(length, size - length - Integer.BYTES);
             }
             case INTEGER, TIMESTAMP -> addCell(row.getLong(ordinal));

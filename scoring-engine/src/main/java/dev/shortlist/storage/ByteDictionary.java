@@ -3,6 +3,7 @@ package dev.shortlist.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.math.IntMath;
+import dev.shortlist.spark.XxHash;
 import java.util.Arrays;
 
 /**
@@ -30,7 +31,12 @@ public final class ByteDictionary {
         starts = new int[sameHash.length + 1];
     }
 
-    /** Adds a value if it is new, and returns its number. Equal values must come with equal hashes. */
+    /** Adds a value if it is new, and returns its number. */
+    public int add(byte[] bytes, int from, int length) {
+        return add((int) XxHash.of(bytes, from, length, 0), bytes, from, length);
+    }
+
+    /** Adds a value by the caller's own hash, and returns its number. Equal values must come with equal hashes. */
     public int add(int hash, byte[] bytes, int from, int length) {
         int slot = slotOf(hash);
         int first = (int) slots[slot] - 1;

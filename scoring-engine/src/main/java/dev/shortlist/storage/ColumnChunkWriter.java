@@ -71,15 +71,16 @@ final class ColumnChunkWriter {
         int end = at + 1;
         if (cells[at] != 0) {
             present.set(rows);
-        }
-        if (cells[at] != 0 && width == 0) {
-            int length = lengthAt(cells, end);
-            values.add(cells, end, length);
-            end += length;
-        } else if (cells[at] != 0) {
-            values.addLong(Block.longAt(cells, end));
-            values.truncate(values.size() - Long.BYTES + width);
-            end += Long.BYTES;
+            if (width == 0) {
+                int length = lengthAt(cells, end);
+                values.add(cells, end, length);
+                end += length;
+            } else {
+                // A block holds every fixed-width value in eight bytes. The page keeps only the lowest of them.
+                values.addLong(Block.longAt(cells, end));
+                values.truncate(values.size() - Long.BYTES + width);
+                end += Long.BYTES;
+            }
         }
         if (++rows == PAGE_ROWS || values.size() >= PAGE_BYTES) {
             endPage();
@@ -147,7 +148,7 @@ final class ColumnChunkWriter {
             int length = lengthAt(bytes, at);
             ids[i] = Arrays.equals(bytes, before, at, bytes, at, at + length)
                     ? ids[i - 1]
-                    : dictionary.add((int) hash(at, length), bytes, at, length);
+                    : dictionary.add(bytes, at, length);
             usesDictionary =
                     dictionary.count() <= maxDictionarySize && dictionary.start(dictionary.count()) <= PAGE_BYTES;
             before = at;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.shortlist.storage.Block;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -96,5 +97,15 @@ class KeysTest {
                     .comparingOnlyFields("examples")
                     .isEqualTo(expected);
         }
+    }
+
+    @Test
+    void aWholeNumberHasTheFormOfItsText() {
+        KeyForms numbers = new KeyForms();
+        Block digits = new Block();
+        digits.addDigits(12025550101L);
+        new KeyScanner(numbers).scan(digits.bytes(), 0, digits.size());
+        assertThat(formsOf("+1 202 555 0199").foreignTo(numbers)).isEmpty();
+        assertThat(formsOf("2025550199").foreignTo(numbers)).isPresent();
     }
 }

@@ -33,7 +33,7 @@ record EligibleCustomers(Units units, long[] unscored, long[] unvalued) implemen
                     if (!excluded && Double.isNaN(profit)) {
                         (Double.isNaN(rows.score(offer, row)) ? unscored : unvalued)[offer]++;
                     }
-                    units.addLong(Double.doubleToRawLongBits(profit));
+                    units.addDouble(profit);
                 }
                 units.addInt(rows.scores().ranks()[0][row]);
             }

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.allocation;
 
+import dev.shortlist.campaign.candidates.CandidateRecords;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.join.Bucket;
@@ -23,16 +24,17 @@ final class Households {
 
     /** @param names each candidate's household; a customer with a blank name counts as a household of one */
     static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<KeyTexts> names, int offers) {
-        KeyedRecords members = candidates.records(names, customers, (firstRank, households, units, out) -> {
-            for (int unit = units.count() - 1; unit >= 0; unit--) {
-                int row = units.rank(unit, 0) - firstRank;
-                boolean alone = households.isBlank(row);
-                // Customers with no household are spread over the buckets by their ranks.
-                Block member = alone ? out.add(units.rank(unit, 0)) : households.addTo(out, row);
-                member.addByte(alone ? 1 : 0);
-                units.copyTo(member, unit);
-            }
-        });
+        KeyedRecords members =
+                CandidateRecords.of(candidates, names, customers, (firstRank, households, units, out) -> {
+                    for (int unit = units.count() - 1; unit >= 0; unit--) {
+                        int row = units.rank(unit, 0) - firstRank;
+                        boolean alone = households.isBlank(row);
+                        // Customers with no household are spread over the buckets by their ranks.
+                        Block member = alone ? out.add(units.rank(unit, 0)) : households.addTo(out, row);
+                        member.addByte(alone ? 1 : 0);
+                        units.copyTo(member, unit);
+                    }
+                });
         return KeyJoin.of(List.of(members.withPayloadsOf(Units.width(offers, 1))))
                 .map(bucket -> merged(bucket, offers));
     }
@@ -81,7 +83,7 @@ final class Households {
                 return;
             }
             units.addLong(hash);
-            Arrays.stream(profits).mapToLong(Double::doubleToRawLongBits).forEach(units::addLong);
+            Arrays.stream(profits).forEach(units::addDouble);
             Arrays.stream(ranks).forEach(units::addInt);
         }
 

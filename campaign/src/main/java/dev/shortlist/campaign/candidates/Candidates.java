@@ -6,8 +6,6 @@ import com.google.common.primitives.Bytes;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.join.KeyWriter;
-import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.Keys;
@@ -168,10 +166,6 @@ public final class Candidates implements AutoCloseable {
         return run.entity();
     }
 
-    public JavaSparkContext context() {
-        return context;
-    }
-
     /** Returns the same byte for every customer. */
     public JavaRDD<byte[]> filled(byte answer) {
         Layout shape = layout;
@@ -255,36 +249,8 @@ public final class Candidates implements AutoCloseable {
                     .cast(DataTypes.StringType);
             return keep(Partitions.read(
                     column(key),
-                    (partition, rows) -> KeyTexts.of(shape.size(partition), all -> all.addText(rows.next(), 0))));
-        });
-    }
-
-    /** Adds the records of one partition to a side of a join, given its customers' texts and its element of another RDD, such as their state codes. */
-    public interface Packer<T> extends Serializable {
-        void pack(int firstRank, KeyTexts texts, T fact, KeyWriter out);
-    }
-
-    /** Returns a side of a join that has at most one record for each customer. */
-    public <T> KeyedRecords records(JavaRDD<KeyTexts> keys, JavaRDD<T> facts, Packer<T> packer) {
-        Layout shape = layout;
-        return KeyedRecords.of(
-                partitions().zip(keys.zip(facts)),
-                count(),
-                (part, out) -> packer.pack(
-                        Math.toIntExact(shape.firstRank(part._1())),
-                        part._2()._1(),
-                        part._2()._2(),
-                        out));
-    }
-
-    /** Returns a record for each customer who has a text, with that text as the key, and the rank as an int. */
-    public KeyedRecords ranksBy(JavaRDD<KeyTexts> keys) {
-        return records(keys, partitions(), (firstRank, texts, unused, out) -> {
-            for (int row = 0; row < texts.size(); row++) {
-                if (!texts.isBlank(row)) {
-                    texts.addTo(out, row).addInt(firstRank + row);
-                }
-            }
+                    (partition, rows) ->
+                            KeyTexts.of(shape.size(partition), all -> all.addText(Field.Type.TEXT, rows.next(), 0))));
         });
     }
 

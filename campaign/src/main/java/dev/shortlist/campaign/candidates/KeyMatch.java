@@ -49,7 +49,7 @@ public record KeyMatch(JavaRDD<byte[]> answers, long matches, long keys, KeyForm
         if (count == 0) {
             return new KeyMatch(candidates.filled(Verdict.KEEP), 0, 0, new KeyForms());
         }
-        KeyedRecords customers = candidates.ranksBy(texts);
+        KeyedRecords customers = CandidateRecords.ranks(candidates, texts);
         List<KeyedRecords> sides = new ArrayList<>(records);
         sides.add(
                 CUSTOMERS, 2 * count < candidates.count() ? customers.reduced(KeyJoin.onlyKeysOf(records)) : customers);

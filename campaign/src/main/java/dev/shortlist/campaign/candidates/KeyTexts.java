@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.candidates;
 
 import dev.shortlist.campaign.join.KeyWriter;
-import dev.shortlist.spark.XxHash;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.ByteDictionary;
 import java.io.Serializable;
@@ -41,17 +40,9 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
 
     public Groups groups() {
         ByteDictionary known = new ByteDictionary(0);
-        known.add(0, bytes, 0, 0);
+        known.add(bytes, 0, 0);
         int[] ofRow = new int[size()];
-        Arrays.setAll(
-                ofRow,
-                row -> isBlank(row)
-                        ? 0
-                        : known.add(
-                                (int) XxHash.of(bytes, starts[row], starts[row + 1] - starts[row], 0),
-                                bytes,
-                                starts[row],
-                                starts[row + 1] - starts[row]));
+        Arrays.setAll(ofRow, row -> known.add(bytes, starts[row], starts[row + 1] - starts[row]));
         return new Groups(
                 IntStream.range(0, known.count()).mapToObj(known::text).toList(), ofRow);
     }

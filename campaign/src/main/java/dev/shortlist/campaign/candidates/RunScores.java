@@ -39,7 +39,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
     }
 
     private static JavaRDD<Bucket> join(ScoringEngine engine, Candidates candidates, List<Run> runs) {
-        List<KeyedRecords> sides = new ArrayList<>(List.of(candidates.ranksBy(candidates.keys())));
+        List<KeyedRecords> sides = new ArrayList<>(List.of(CandidateRecords.ranks(candidates, candidates.keys())));
         for (Run run : runs.subList(1, runs.size())) {
             sides.add(KeyedRecords.ofStored(
                     engine, List.of(run.scores(engine.folder()).withoutKept().rows()), (table, row, payload) -> {

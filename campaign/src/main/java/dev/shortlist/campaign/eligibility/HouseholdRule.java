@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.campaign.candidates.CandidateRecords;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Replies;
@@ -22,8 +23,7 @@ public record HouseholdRule(String column) implements Rule {
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         Candidates.Layout layout = candidates.layout();
         JavaRDD<KeyTexts> names = candidates.texts(name(), column);
-        KeyedRecords members = candidates
-                .records(names, codes, (firstRank, households, state, out) -> {
+        KeyedRecords members = CandidateRecords.of(candidates, names, codes, (firstRank, households, state, out) -> {
                     for (int row = 0; row < households.size(); row++) {
                         if (state[row] == StateCode.ELIGIBLE && !households.isBlank(row)) {
                             households.addTo(out, row).addInt(firstRank + row);

@@ -90,7 +90,7 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
             byte[] reasons = earlier.clone();
 
             long firstRank = layout.firstRank(partition);
-            recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
+            recipients.forRanks(folder, firstRank, layout.lastRank(partition), recipient -> {
                 int row = (int) (requireNonNull(recipient.rank()) - firstRank);
                 if (reasons[row] == 0
                         && codes[row] != StateCode.ELIGIBLE

@@ -63,6 +63,7 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
         int[] given = IntStream.range(0, bucket.keys())
                 .filter(key -> bucket.has(FILE_KEYS, key))
                 .toArray();
+        int[] fresh = fresh(bucket).toArray();
         TextTally unsent = new TextTally();
         Arrays.stream(given)
                 .filter(key -> !wasSent(bucket, customerOf(bucket, key)))
@@ -71,8 +72,10 @@ record BounceMatch(long keys, long matched, TextTally unsent, long added, long n
                 given.length,
                 Arrays.stream(given).filter(key -> customerOf(bucket, key) >= 0).count(),
                 unsent,
-                fresh(bucket).mapToLong(key -> contacts(bucket, key).count()).sum(),
-                fresh(bucket)
+                Arrays.stream(fresh)
+                        .mapToLong(key -> contacts(bucket, key).count())
+                        .sum(),
+                Arrays.stream(fresh)
                         .filter(key -> !bucket.has(LEFT_OUT, key))
                         .mapToLong(key -> contacts(bucket, key).count())
                         .sum());

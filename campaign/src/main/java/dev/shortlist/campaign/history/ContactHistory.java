@@ -2,10 +2,12 @@ package dev.shortlist.campaign.history;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.StoredRows;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,5 +47,12 @@ public final class ContactHistory {
 
     public static boolean cancelsContact(int entry) {
         return entry % 2 == 1;
+    }
+
+    /** Returns how many contacts one customer's records stand for: those that were made, less those that were cancelled. */
+    public static int countIn(Iterable<ByteBuffer> records) {
+        return Streams.stream(records)
+                .mapToInt(entry -> cancelsContact(entry.getInt()) ? -1 : 1)
+                .sum();
     }
 }

@@ -7,6 +7,7 @@ import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.KeyScanner;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
 import org.apache.spark.TaskContext;
 
 /**
@@ -62,10 +63,10 @@ public final class KeyWriter {
         return add(bytes, 0, bytes.length);
     }
 
-    /** Starts a record whose key is the text, or the null, in a row's first field. */
-    Block add(Cells row) {
+    /** Starts a record whose key is in a row's first field, as a text, a whole number or a null. */
+    Block add(Field.Type type, Cells row) {
         text.truncate(0);
-        text.addText(row, 0);
+        text.addText(type, row, 0);
         return add(text.bytes(), 0, text.size());
     }
 

@@ -7,6 +7,7 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.KeyForms;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
@@ -20,7 +21,6 @@ import org.apache.spark.api.java.JavaRDDLike;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.LongType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -133,10 +133,10 @@ public record KeyedRecords(
      */
     public static KeyedRecords read(
             Dataset<Row> rows, Payload payload, Reduction reduction, UnaryOperator<JavaRDD<Chunk>> keep) {
-        boolean whole = rows.schema().fields()[0].dataType() instanceof LongType;
+        Field.Type key = Field.of("key", rows.schema().fields()[0].dataType()).type();
         int error = rows.schema().size() - 1;
         KeyedRecords packed = of(Cells.of(rows), 0, (row, out) -> {
-                    payload.write(row, whole && !row.isNull(0) ? out.add(row.getLong(0)) : out.add(row));
+                    payload.write(row, out.add(key, row));
                     if (!row.isNull(error)) {
                         out.noteError(row.getString(error));
                     }

@@ -135,6 +135,13 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
         }
     }
 
+    private static boolean isBlank(List<Field> fields, ByteBuffer cells) {
+        return Iterables.all(
+                fields,
+                field -> Keys.text(Objects.toString(Block.readCell(field, cells), ""))
+                        .isEmpty());
+    }
+
     private static Summary answer(List<Field> fields, Bucket bucket, Replies replies) {
         long found = 0;
         long blank = 0;
@@ -151,12 +158,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                     reply.add(row);
                     found++;
                 }
-                blank += Iterables.all(
-                                fields,
-                                field -> Keys.text(Objects.toString(Block.readCell(field, row), ""))
-                                        .isEmpty())
-                        ? 1
-                        : 0;
+                blank += isBlank(fields, row) ? 1 : 0;
             }
         }
         return new Summary(found, blank, ambiguous);

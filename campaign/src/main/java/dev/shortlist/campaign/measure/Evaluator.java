@@ -5,6 +5,7 @@ import static dev.shortlist.Texts.formatted;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Cut;
+import dev.shortlist.campaign.candidates.CandidateRecords;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.Replies;
 import dev.shortlist.campaign.join.Bucket;
@@ -74,7 +75,7 @@ public record Evaluator(ScoringEngine engine) {
                 JavaRDD<Bucket> buckets = outcomes.joinedTo(
                         Stream.of(ours, theirs)
                                 .filter(Objects::nonNull)
-                                .map(each -> each.ranksBy(each.keys()))
+                                .map(each -> CandidateRecords.ranks(each, each.keys()))
                                 .toList(),
                         warnings);
                 Evaluation.Overlap overlap =

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
-import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Variant;
@@ -161,12 +160,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         KeyedRecords contacts = ContactHistory.of(engine, others, ContactHistory.Controls.DO_NOT_COUNT);
         return KeyJoin.of(List.of(controls, contacts.reduced(KeyJoin.onlyKeysOf(List.of(controls)))))
                 .map(bucket -> IntStream.range(0, bucket.keys())
-                        .filter(key -> bucket.has(0, key)
-                                && Streams.stream(bucket.records(1, key))
-                                                .mapToInt(
-                                                        entry -> ContactHistory.cancelsContact(entry.getInt()) ? -1 : 1)
-                                                .sum()
-                                        > 0)
+                        .filter(key -> bucket.has(0, key) && ContactHistory.countIn(bucket.records(1, key)) > 0)
                         .count())
                 .reduce(Long::sum);
     }

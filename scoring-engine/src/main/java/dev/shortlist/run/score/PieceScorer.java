@@ -112,7 +112,7 @@ final class PieceScorer implements Closeable {
         }
         if (!erasedKeys.isEmpty()
                 && !source.isNull(Pass.KEY)
-                && erasedKeys.contains(keyText, text -> addKey(source, text))) {
+                && erasedKeys.contains(keyText, text -> text.addText(fields[0].type(), source, Pass.KEY))) {
             erased++;
         } else {
             fill(source, filled++);
@@ -171,14 +171,6 @@ final class PieceScorer implements Closeable {
                 out.close();
             }
         });
-    }
-
-    private void addKey(Cells source, Block text) {
-        if (fields[0].type() == Field.Type.INTEGER) {
-            text.addDigits(source.getLong(Pass.KEY));
-        } else {
-            text.addText(source, Pass.KEY);
-        }
     }
 
     private void flush() {

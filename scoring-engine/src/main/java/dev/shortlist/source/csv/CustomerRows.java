@@ -136,23 +136,30 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         try (CsvRecords records = new CsvRecords(file, source, layout.separator())) {
             long number = 0;
             for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
-                // An extra separator shifts the key to the right; a short row is assumed to have lost its end.
-                int last = Math.min(
-                        cells.length - 1,
-                        position == 0
-                                ? 0
-                                : position
-                                        + Math.max(
-                                                0, cells.length - layout.names().size()));
-                String key = null;
-                for (int at = number++ < layout.records() ? cells.length : position; at <= last && key == null; at++) {
-                    key = wantedIn(cells[at], type, format);
-                }
+                String key = number++ < layout.records()
+                        ? null
+                        : wantedIn(cells, position, layout.names().size(), type, format);
                 if (key != null) {
                     visitor.visit(layout.names(), cells, key, Range.closed(records.line(), records.lastLine()));
                 }
             }
         }
+    }
+
+    /**
+     * Returns the wanted key that a row holds, or null. In a row with too many cells, as from an unquoted comma in a name, the key may have
+     * moved right by that many cells, so each of those is tried. In a row with too few, the key is taken to be in its usual place.
+     *
+     * @param width how many columns the header names
+     */
+    private @Nullable String wantedIn(
+            @Nullable String[] cells, int position, int width, @Nullable CellType type, TextFormat format) {
+        int extra = position == 0 ? 0 : Math.max(0, cells.length - width);
+        String key = null;
+        for (int at = position; at <= position + extra && at < cells.length && key == null; at++) {
+            key = wantedIn(cells[at], type, format);
+        }
+        return key;
     }
 
     /** Returns the wanted key that a cell spells, as it stands or as the source's type reads it; or else null. */
