@@ -15,7 +15,7 @@ public final class KeyScanner {
     private static final int CAPITAL = 1 << 7;
     private static final int DOT = 1 << 8;
 
-    /** Marks a byte that {@link Keys#loose} may remove from inside a key. */
+    /** Flags a colon, a control character or a byte outside ASCII. A key with one, such as mailto:ann@example.com, always goes through {@link Keys#loose}. */
     private static final int UNUSUAL = 1 << 9;
 
     private static final int[] MARKS =
@@ -59,7 +59,7 @@ public final class KeyScanner {
                 : hashInLowerCase(utf8, start, to - start);
     }
 
-    /** Whether a key can have no wrapping, no decimal zeros and none of a phone number's punctuation. */
+    /** Whether a key's loose form is just the key in lower case without leading zeros. That is false for keys such as ="123", 123.0 and 202-555-0117. */
     private static boolean isPlain(int marks, byte first, byte last) {
         return (marks & UNUSUAL) == 0
                 && (first == '-' || isLetterOrDigit(first))

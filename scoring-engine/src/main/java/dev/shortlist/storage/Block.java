@@ -101,7 +101,7 @@ public final class Block {
         if (number < 0) {
             addByte('-');
         }
-        // Negative numbers reach one further than positive ones, so the digits are taken from those.
+        // The digits are taken from the negative of the magnitude, because Long.MIN_VALUE has no positive counterpart.
         long rest = -Math.abs(number);
         int count = 1;
         for (long power = -10; count < MAX_DIGITS && rest <= power; power *= 10) {

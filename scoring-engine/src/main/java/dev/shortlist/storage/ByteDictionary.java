@@ -13,7 +13,7 @@ import java.util.Arrays;
 public final class ByteDictionary {
     private final Block values;
 
-    /** An open-addressing table with one slot for each hash: the hash, and below it one more than the number of a value that has it. */
+    /** An open-addressing table with a slot for each distinct hash. A slot's high 32 bits are the hash, and its low 32 bits a value's number plus one. */
     private long[] slots;
 
     private int[] starts;
@@ -81,12 +81,12 @@ public final class ByteDictionary {
         return new String(values.bytes(), starts[number], starts[number + 1] - starts[number], UTF_8);
     }
 
-    /** Returns the next value with the same hash. After the last of them, this comes back to the first. */
+    /** Returns the number of another value with the same hash, or {@code number} itself if there is none. Repeated calls visit every such value in a circle. */
     public int nextWithSameHash(int number) {
         return sameHash[number];
     }
 
-    /** Returns which of some equal regions of the table a hash falls in. Adding values region by region keeps the work in the processor's cache. */
+    /** Splits the hash table into equal regions, and returns the one that a hash falls in. Adding values region by region keeps the table in the processor's cache. */
     public static int regionOf(int hash, int regions) {
         return (int) (Integer.toUnsignedLong(hash * 0x9e3779b9) * regions >>> Integer.SIZE);
     }

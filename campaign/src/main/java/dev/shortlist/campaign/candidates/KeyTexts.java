@@ -33,7 +33,7 @@ public record KeyTexts(byte[] bytes, int[] starts) implements Serializable {
         return starts[row] == starts[row + 1];
     }
 
-    /** Starts a record with a row's text as its key. */
+    /** Adds a join record whose key is this row's text, and returns the block to which the caller appends the record's payload. */
     public Block addTo(KeyWriter out, int row) {
         return out.add(bytes, starts[row], starts[row + 1]);
     }

@@ -25,7 +25,7 @@ record RunFile(Folder folder, StoredRows.Part part, long firstRank, List<Field> 
         return row;
     }
 
-    /** Gives Spark the rows in their order, which Spark's own reader does not promise. */
+    /** Opens the file as one partition of a Dataset, with its rows in rank order. Spark's own Parquet reader may split, merge or reorder files. */
     @Override
     public Scan.Cursor open() {
         RowReader row = read();

@@ -18,12 +18,13 @@ public final class Bucket {
     private final byte[] records;
     private final ByteDictionary keys;
 
-    /** By record, counted from 1: where it starts, and the previous record of its side and key, or 0. */
+    /** For each record, its offset in {@link #records}. Records are numbered from 1, so that 0 can mean no record. */
     private final int[] offsetOf;
 
+    /** For each record, the number of the previous record with the same side and key, or 0. So a key's records form a linked list. */
     private final int[] previous;
 
-    /** By side and key, the last record, or 0. */
+    /** For each side and key, the number of the last record, which heads the linked list; 0 if the side lacks the key. */
     private final int[][] last;
 
     /**

@@ -108,7 +108,7 @@ final class CurveWalk implements Serializable {
         return this;
     }
 
-    /** Takes in the customers who share one score. */
+    /** Updates the AUC, KS, best depth and curve for one group of tied customers. {@code before} counts the customers who scored better. */
     private void stopAt(Point point, Counts before) {
         Counts through = point.through;
         pairs += (through.responders() - before.responders())

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 
 /** What the rows of one key in a source of outcomes add up to. A customer with no row did not respond, and their group is not known. */
 final class Outcome {
-    /** The groups of a trial, in an order in which the highest of a customer's rows decides. */
+    /** The groups of a trial. If a customer's rows disagree, the highest code wins, so one treated row makes the customer treated. */
     static final byte UNASSIGNED = 0;
 
     static final byte CONTROL = 1;
