@@ -59,7 +59,7 @@ public final class KeyScanner {
                 : hashInLowerCase(utf8, start, to - start);
     }
 
-    /** Whether a key's loose form is just the key in lower case without leading zeros. That is false for keys such as ="123", 123.0 and 202-555-0117. */
+    /** Whether a key's loose form is certain to be just the key in lower case without leading zeros. That is not so for ="123", 123.0 or 202-555-0117. */
     private static boolean isPlain(int marks, byte first, byte last) {
         return (marks & UNUSUAL) == 0
                 && (first == '-' || isLetterOrDigit(first))

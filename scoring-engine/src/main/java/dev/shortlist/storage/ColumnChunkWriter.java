@@ -76,7 +76,7 @@ final class ColumnChunkWriter {
                 values.add(cells, end, length);
                 end += length;
             } else {
-                // A block holds every fixed-width value in eight bytes. The page keeps only the lowest of them.
+                // A block holds every fixed-width value in eight bytes. The page keeps only the low `width` bytes.
                 values.addLong(Block.longAt(cells, end));
                 values.truncate(values.size() - Long.BYTES + width);
                 end += Long.BYTES;

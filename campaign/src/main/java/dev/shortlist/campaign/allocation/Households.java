@@ -64,7 +64,7 @@ final class Households {
             this(hash, new double[offers], new long[offers], new int[offers]);
         }
 
-        /** Makes a customer the household's member for each offer from which that customer earns the most so far. {@code member} holds only that customer. */
+        /** For each offer, makes a customer the household's choice if their profit is the highest so far. {@code member} holds only that customer. */
         Household with(Units member) {
             for (int offer = 0; offer < profits.length; offer++) {
                 double profit = member.profit(0, offer);

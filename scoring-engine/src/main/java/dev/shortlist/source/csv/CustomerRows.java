@@ -148,7 +148,8 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
 
     /**
      * Returns the wanted key that a row holds, or null. In a row with too many cells, as from an unquoted comma in a name, the key may have
-     * moved right by that many cells, so each of those is tried. In a row with too few, the key is taken to be in its usual place.
+     * moved right by up to that many cells, so each of those is tried. A key in the first column cannot move. In a row with too few
+     * cells, the key is taken to be in its usual place.
      *
      * @param width how many columns the header names
      */
