@@ -364,8 +364,9 @@ class IncrementalTest extends EngineTest {
         database.execute("create table t as select 0 id, 0 x, '' note", "create table cdc as select 0 id, 0 seq");
         Run run =
                 scoreByX(database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"), "keep: [note]", "");
+        // A night's 39 rows, or 47 MB, are too few to be cut into ranges. The third night takes the file past 128 MiB.
         for (int night = 0; night < 3; night++) {
-            database.execute("with added as (insert into t select id, id % 7, repeat('n', 500000) from generate_series("
+            database.execute("with added as (insert into t select id, id % 7, repeat('n', 1200000) from generate_series("
                     + (39 * night + 1) + ", " + (39 * night + 39)
                     + ") id returning id) insert into cdc select id, id from added");
             run = run("");
