@@ -80,7 +80,27 @@
         <artifactId>pmml-evaluator-metro</artifactId>
         <version>1.7.7</version>
       </dependency>
+      <dependency>
+        <groupId>ml.dmlc</groupId>
+        <artifactId>xgboost4j_2.12</artifactId>
+        <version>3.4.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.scala-lang</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.scala-lang.modules</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <!-- JPMML declares these as ranges; a pin keeps builds repeatable. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>

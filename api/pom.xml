@@ -104,6 +104,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>ml.dmlc</groupId>
+      <artifactId>xgboost4j_2.12</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.shortlist</groupId>
       <artifactId>shortlist-models</artifactId>
       <version>${project.version}</version>
@@ -284,6 +289,10 @@
                 <relocation>
                   <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>dev.shortlist.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.shortlist.shaded.gson</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.delta</pattern>

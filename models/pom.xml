@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>shortlist-models</artifactId>
-  <description>PMML in, a checked and fast scorer out.</description>
+  <description>A PMML, XGBoost or LightGBM file in, a checked and fast scorer out.</description>
   <dependencies>
     <dependency>
       <groupId>org.jpmml</groupId>
@@ -25,6 +25,40 @@
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jpmml</groupId>
+      <artifactId>pmml-xgboost</artifactId>
+      <version>1.9.6</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-jdk14</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jpmml</groupId>
+      <artifactId>pmml-lightgbm</artifactId>
+      <version>1.6.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-jdk14</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The libraries themselves train the tests' models, and give the expected scores. -->
+    <dependency>
+      <groupId>ml.dmlc</groupId>
+      <artifactId>xgboost4j_2.12</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.metarank</groupId>
+      <artifactId>lightgbm4j</artifactId>
+      <version>4.3.0-1</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
   <build>

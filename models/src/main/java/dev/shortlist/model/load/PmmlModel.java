@@ -3,6 +3,7 @@ package dev.shortlist.model.load;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Batch;
+import dev.shortlist.model.Conversion;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Engine;
 import dev.shortlist.model.Input;
@@ -11,6 +12,7 @@ import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.compiler.CompiledEngine;
 import dev.shortlist.model.compiler.Unsupported;
+import dev.shortlist.model.convert.NativeFiles;
 import dev.shortlist.model.pmml.Document;
 import dev.shortlist.model.pmml.Faults;
 import dev.shortlist.model.pmml.Inputs;
@@ -27,6 +29,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
@@ -45,8 +48,8 @@ public final class PmmlModel implements ScoringModel {
     private final Results results;
     private final Map<Scorer.Request, Scorer> scorers = new ConcurrentHashMap<>();
 
-    private PmmlModel(byte[] pmml) {
-        sha256 = sha256(pmml);
+    private PmmlModel(String sha256, byte[] pmml) {
+        this.sha256 = sha256;
         PmmlFile file = PmmlFile.parse(pmml);
         Usage usage = new Usage(file);
         MarkupCheck.check(file, usage);
@@ -56,27 +59,44 @@ public final class PmmlModel implements ScoringModel {
         results = Probing.run(document, inputs, probes);
     }
 
-    /** @throws ShortlistException naming the element and line at fault, if the file cannot score */
-    public static PmmlModel load(byte[] pmml) {
-        return Faults.explain(() -> new PmmlModel(pmml));
+    /**
+     * Loads a PMML, XGBoost or LightGBM file.
+     *
+     * @throws ShortlistException naming the fault, if the file cannot score
+     */
+    public static PmmlModel load(byte[] file) {
+        return load(sha256(file), toPmml(file));
     }
 
-    /** The PMML in a stream, unzipped if it is gzip. */
+    /** @param sha256 the hash of the user's file, which differs from the hash of {@code pmml} if that file was converted */
+    public static PmmlModel load(String sha256, byte[] pmml) {
+        return Faults.explain(() -> new PmmlModel(sha256, pmml));
+    }
+
+    /** Converts an XGBoost or LightGBM file to PMML, and returns any other file as it is. */
+    public static byte[] toPmml(byte[] file) {
+        return withinLimit(NativeFiles.toPmml(file), "As PMML, the model");
+    }
+
+    private static byte[] withinLimit(byte[] bytes, String subject) {
+        if (bytes.length > MAX_BYTES) {
+            throw ShortlistException.tooLarge(subject + " is larger than the limit of " + (MAX_BYTES >> 20)
+                    + " MiB. Export fewer or smaller trees.");
+        }
+        return bytes;
+    }
+
+    /** Returns the model file in a stream, unzipped if it is gzip. */
     public static byte[] read(InputStream stream) throws IOException {
         InputStream in = new BufferedInputStream(stream);
         in.mark(2);
         boolean zipped = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
         in.reset();
         try {
-            byte[] pmml = (zipped ? new GZIPInputStream(in) : in).readNBytes(MAX_BYTES + 1);
-            if (pmml.length > MAX_BYTES) {
-                throw ShortlistException.tooLarge("The PMML file is larger than the limit of " + (MAX_BYTES >> 20)
-                        + " MiB. Export fewer or smaller trees.");
-            }
-            return pmml;
+            return withinLimit((zipped ? new GZIPInputStream(in) : in).readNBytes(MAX_BYTES + 1), "The model file");
         } catch (ZipException | EOFException e) {
             throw ShortlistException.invalid(
-                    "The PMML file is damaged or cut short. Save it again, plain or as gzip.", e);
+                    "The model file is damaged or cut short. Save it again, plain or as gzip.", e);
         }
     }
 
@@ -93,6 +113,11 @@ public final class PmmlModel implements ScoringModel {
     @Override
     public List<Input> inputs() {
         return inputs;
+    }
+
+    /** Returns how the model was converted, or empty if its file was PMML. */
+    public Optional<Conversion> conversion() {
+        return NativeFiles.conversionOf(document.pmml());
     }
 
     @Override

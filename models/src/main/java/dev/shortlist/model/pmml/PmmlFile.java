@@ -3,6 +3,7 @@ package dev.shortlist.model.pmml;
 import com.google.common.base.Throwables;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.convert.NativeFiles;
 import jakarta.xml.bind.JAXBException;
 import jakarta.xml.bind.ValidationEvent;
 import java.io.ByteArrayInputStream;
@@ -99,7 +100,10 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
                 cause = "a value cannot be read (" + cause + ")";
             }
             return ShortlistException.invalid(
-                    "The file is not valid PMML" + place + ": " + cause + ". Export the model again, or fix the file.",
+                    "The file is not valid PMML" + place + ": " + cause
+                            + (element.isEmpty()
+                                    ? ". " + NativeFiles.HOW_TO_SAVE
+                                    : ". Export the model again, or fix the file."),
                     failure);
         }
     }
