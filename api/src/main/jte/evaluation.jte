@@ -16,7 +16,8 @@
   <article>
     <h2>What it assumes</h2>
     <ul>
-      <li>A response is a row where <code>${evaluation.response()}</code>.</li>
+      <li>@if(evaluation.response() == null)Every row is a response.@else A response is a row where <code>${evaluation.response()}</code>.@endif</li>
+      <li>${evaluation.window() == null ? "Outcomes of any date count." : evaluation.window().sentence()}</li>
       @if(evaluation.treatedWhere() != null)<li>The treated are the rows where <code>${evaluation.treatedWhere()}</code>, so only added responses earn a profit.</li>@endif
       <li>@if(evaluation.cost() != null)A contact costs ${Display.value(evaluation.cost())}.@else No cost of a contact was given, so there is no profit.@endif</li>
       @if(evaluation.responseValue() != null)

@@ -19,8 +19,13 @@
     <form hx-post="/runs/${run}/evaluations">
       <div class="grid">
         @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources, none = "")
-        @template.parts.field(label = "A response is a row where", name = "response", required = true, hint = "Such as amount > 0")
+        @template.parts.field(label = "A response is a row where", name = "response", hint = "Such as amount > 0, if not every row")
         @template.parts.field(label = "Treated are the rows where", name = "treated", hint = "For uplift, from a random trial")
+      </div>
+      <div class="grid">
+        @template.parts.field(label = "Count outcomes from", name = "from", type = "date", hint = "For a run as of a day, the day after")
+        @template.parts.field(label = "For how many days", name = "days", hint = "If not 30")
+        @template.parts.field(label = "Date column", name = "date_column", hint = "If there are several")
       </div>
       <div class="grid">
         @template.parts.field(label = "Cost of a contact", name = "cost")

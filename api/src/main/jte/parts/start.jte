@@ -21,6 +21,7 @@
         <summary>Options</summary>
         @template.parts.check(label = "Read everything, not only what changed", name = "full")
         @template.parts.field(label = "Most rejects", name = "max_rejects", hint = "Such as 5%, if not 1%")
+        @template.parts.field(label = "As of", name = "as_of", type = "date", hint = "For a backtest: the day that current_date means")
       </details>
       <p class="actions"><button>${action}</button></p>
     </form>

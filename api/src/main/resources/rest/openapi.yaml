@@ -237,7 +237,7 @@ paths:
     parameters: [$ref: '#/components/parameters/name']
     post:
       tags: [models]
-      summary: Add a version from a PMML file, plain or gzip (modeler)
+      summary: Add a version from a PMML, XGBoost or LightGBM file, plain or gzip (modeler)
       parameters:
         - $ref: '#/components/parameters/class'
         - $ref: '#/components/parameters/output'
@@ -263,9 +263,20 @@ paths:
       summary: Download the PMML file
       responses:
         '200':
-          description: The bytes that were uploaded
+          description: The PMML that was uploaded, or that an XGBoost or LightGBM file was converted to
           content:
             application/xml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}/file:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [models]
+      summary: Download the file as it was uploaded
+      responses:
+        '200':
+          description: The bytes whose SHA-256 the version has
+          content:
+            application/octet-stream: {schema: {type: string, format: binary}}
         default: {$ref: '#/components/responses/Problem'}
   /api/models/{name}/aliases/{alias}:
     parameters: [$ref: '#/components/parameters/name', $ref: '#/components/parameters/alias']
@@ -646,13 +657,34 @@ paths:
       summary: Download the keys of the segment's held-out customers (analyst)
       parameters:
         - $ref: '#/components/parameters/allow'
-        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx]}}
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, parquet]}}
       responses:
         '200':
           description: The keys, with the headers Shortlist-Count and Shortlist-Checksum
           content:
             text/csv: {schema: {type: string}}
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+            application/vnd.apache.parquet: {schema: {type: string, format: binary}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/segments/{name}/dataset:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [segments]
+      summary: Download a training set (analyst)
+      parameters:
+        - {name: as_of, in: query, required: true, schema: {type: array, items: {type: string}}, description: 'The days that current_date is to mean, such as 2026-04-01'}
+        - {name: outcomes, in: query, required: true, schema: {type: string}}
+        - {name: days, in: query, schema: {type: integer, default: 30}}
+        - {name: response, in: query, schema: {type: string}}
+        - {name: date_column, in: query, schema: {type: string}}
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, parquet]}}
+      responses:
+        '200':
+          description: The rows, with the headers Shortlist-Count, Shortlist-Positives, Shortlist-Guarded-Cells, Shortlist-Checksum, and a Shortlist-Warning for each warning
+          content:
+            text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+            application/vnd.apache.parquet: {schema: {type: string, format: binary}}
         default: {$ref: '#/components/responses/Problem'}
   /api/schedules:
     get:
@@ -711,7 +743,7 @@ paths:
       summary: Download the list, without those who have opted out since (analyst)
       parameters:
         - $ref: '#/components/parameters/allow'
-        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx]}}
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, parquet]}}
       responses:
         '200':
           description: The list, with the headers Shortlist-Count, Shortlist-Withheld, Shortlist-Seeds, Shortlist-Guarded-Cells and Shortlist-Checksum
@@ -1190,6 +1222,13 @@ components:
         can_keep: {$ref: '#/components/schemas/Texts'}
         formula: {type: string}
         parts: {$ref: '#/components/schemas/Texts'}
+        columns: {$ref: '#/components/schemas/Texts'}
+        conversion:
+          type: object
+          description: For an XGBoost or LightGBM file
+          properties:
+            library: {type: string}
+            notes: {$ref: '#/components/schemas/Texts'}
         inputs:
           type: array
           items:
@@ -1813,7 +1852,7 @@ components:
         moved: {$ref: '#/components/schemas/Texts'}
     EvaluationRequest:
       type: object
-      required: [outcomes, response]
+      required: [outcomes]
       example: {outcomes: purchases, response: amount > 0, cost: 0.6, response_value: 14}
       properties:
         outcomes: {type: string}
@@ -1824,6 +1863,9 @@ components:
         response_value: {type: number}
         against: {type: integer}
         top: {type: string}
+        from: {type: string, format: date, description: The first day on which an outcome counts}
+        days: {type: integer}
+        date_column: {type: string}
     ReportRequest:
       type: object
       required: [outcomes]
@@ -1980,7 +2022,16 @@ components:
         run: {type: integer}
         model: {type: string}
         segment: {type: string, nullable: true}
-        response: {type: string}
+        response: {type: string, nullable: true}
+        window:
+          type: object
+          nullable: true
+          properties:
+            from: {type: string, format: date}
+            to: {type: string, format: date}
+            date_column: {type: string}
+            rows_before: {type: integer}
+            rows_after: {type: integer}
         treated_where: {type: string, nullable: true}
         value_column: {type: string, nullable: true}
         cost: {type: number, nullable: true}

@@ -71,6 +71,10 @@ public record AccessControl(Caller caller) {
         return only(Role.ANALYST, "export a release or the holdout");
     }
 
+    public Permission exportTrainingSets() {
+        return only(Role.ANALYST, "export a training set, which holds customers' rows");
+    }
+
     public Permission loadBounces() {
         return only(Role.ANALYST, "report undelivered messages");
     }

@@ -25,7 +25,7 @@ final class CommandGroups implements CommandLine.IHelpSectionRenderer {
                             "undelivered",
                             "cancel",
                             "accept"),
-            "Measure results", List.of("evaluate", "report"),
+            "Train and measure", List.of("dataset", "evaluate", "report"),
             "Answer a customer's request", List.of("explain", "customer", "erase"),
             "Look after the workspace", List.of("list", "show", "remove", "prune"));
 

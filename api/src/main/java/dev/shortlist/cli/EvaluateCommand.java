@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist evaluate 12 --outcomes purchases --response \"amount > 0\" \\",
             "      --cost 0.60 --response-value 14",
             "  shortlist evaluate 12 --outcomes trial --response bought --treated mailed",
+            "  shortlist evaluate 12 --outcomes purchases --from 2026-06-02 --days 14",
             "  shortlist evaluate 13 --against 12 --outcomes trial --response bought"
         })
 final class EvaluateCommand extends Subcommand {
@@ -33,9 +34,28 @@ final class EvaluateCommand extends Subcommand {
     @Option(
             names = "--response",
             paramLabel = "EXPR",
-            required = true,
-            description = "A SQL condition for the outcome rows that count as responses.")
+            description = "A SQL condition for the outcome rows that count as responses. Default: every row.")
+    @Nullable
     String response;
+
+    @Option(
+            names = "--from",
+            paramLabel = "DATE",
+            description =
+                    "The first day on which an outcome counts. Default for an --as-of run: the day after that date.")
+    @Nullable
+    String from;
+
+    @Option(names = "--days", paramLabel = "N", description = "The length of that window. Default: 30.")
+    @Nullable
+    String days;
+
+    @Option(
+            names = "--date-column",
+            paramLabel = "COLUMN",
+            description = "The column with each outcome's date, if there are several.")
+    @Nullable
+    String dateColumn;
 
     @Option(
             names = "--treated",
@@ -80,8 +100,18 @@ final class EvaluateCommand extends Subcommand {
     public Integer call() {
         Services services = existingServicesWithSpark();
         EvaluationRequest request = requests()
-                .evaluation(
-                        flags("outcomes", "response", "treated", "value", "cost", "response_value", "against", "top"));
+                .evaluation(flags(
+                        "outcomes",
+                        "response",
+                        "treated",
+                        "value",
+                        "cost",
+                        "response_value",
+                        "against",
+                        "top",
+                        "from",
+                        "days",
+                        "date_column"));
         Measurements.Stored<Evaluation> made =
                 services.evaluations().order(CALLER, run, request).get();
         MeasurementText.Unit unit = percentiles ? MeasurementText.Unit.PERCENTILE : MeasurementText.Unit.DECILE;

@@ -58,7 +58,7 @@ final class ExportCommand extends Subcommand {
 
     private int exportRelease(String release) {
         ExportService exports = existingServices().exports();
-        Destinations destinations = destinations();
+        Destinations destinations = out.required(engine());
         Destinations.Sent sent = destinations.sent(exports.export(CALLER, release, allow, destinations.all()));
         return print(
                 new ReleaseCommand.Output(existingServices().releases().show(CALLER, release), null, sent), sent::text);
@@ -66,7 +66,7 @@ final class ExportCommand extends Subcommand {
 
     private int exportHoldout(String name) {
         ExportService exports = existingServicesWithSpark().exports();
-        Destinations destinations = destinations();
+        Destinations destinations = out.required(engine());
         Written written = exports.exportHoldout(CALLER, name, allow, destinations.all());
         HoldoutOutput output = new HoldoutOutput(
                 name,
@@ -76,13 +76,5 @@ final class ExportCommand extends Subcommand {
         return print(
                 output,
                 () -> count(output.count) + " customers of segment " + name + " are held out.\n" + output.sent.text());
-    }
-
-    private Destinations destinations() {
-        Destinations destinations = out.destinations(engine(), List.of());
-        if (destinations.isEmpty()) {
-            throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
-        }
-        return destinations;
     }
 }

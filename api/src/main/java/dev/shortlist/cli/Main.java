@@ -58,6 +58,7 @@ import picocli.CommandLine.ScopeType;
             EraseCommand.class,
             CancelCommand.class,
             AcceptCommand.class,
+            DatasetCommand.class,
             EvaluateCommand.class,
             ReportCommand.class,
             ApplyCommand.class,

@@ -51,8 +51,9 @@ final class MeasurementText {
 
     static String evaluation(long id, Evaluation evaluation, Unit unit) {
         RunFigures figures = evaluation.figures();
-        StringBuilder text = new StringBuilder(
-                "Evaluation " + id + ", against source " + evaluation.outcomes().source() + "\n" + run(figures, unit));
+        StringBuilder text = new StringBuilder("Evaluation " + id + ", against source "
+                + evaluation.outcomes().source() + "\n"
+                + (evaluation.window() == null ? "" : evaluation.window().sentence() + "\n") + run(figures, unit));
         RunFigures against = evaluation.against();
         if (against != null) {
             Evaluation.Overlap overlap = requireNonNull(evaluation.overlap());

@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.FileDestination;
@@ -20,13 +21,13 @@ final class OutOptions {
             names = "--out",
             paramLabel = "PATH",
             description =
-                    "Write the list, best first: FILE.csv, FILE.xlsx, DIR.parquet, DIR.delta, or a folder of CSV with a manifest.")
+                    "Where to write: FILE.csv, FILE.xlsx, DIR.parquet, DIR.delta, or a folder of CSV with a manifest.")
     private @Nullable String out;
 
     @Option(
             names = "--out-table",
             paramLabel = "SOURCE:TABLE",
-            description = "Write the list to a table in that source's database.")
+            description = "Write to a table in that source's database.")
     private @Nullable String outTable;
 
     @Option(names = "--replace-table", description = "Replace the table even if Shortlist did not create it.")
@@ -55,5 +56,14 @@ final class OutOptions {
                         replaceTable ? TableDestination.Foreign.REPLACE : TableDestination.Foreign.KEEP));
         problems.throwIfAny();
         return new Destinations(file, table);
+    }
+
+    /** Like {@link #destinations}, for a command that has nothing to do without one. */
+    Destinations required(ScoringEngine engine) {
+        Destinations destinations = destinations(engine, List.of());
+        if (destinations.isEmpty()) {
+            throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
+        }
+        return destinations;
     }
 }

@@ -2,11 +2,11 @@ package dev.shortlist.console;
 
 import static dev.shortlist.Texts.formatted;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.export.Download;
-import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ApprovalService;
@@ -66,9 +66,9 @@ final class ReleasePages {
     }
 
     private static void download(PageContext view, Services services) throws IOException {
-        ListFormat format = Fields.read(view.query().retain("format"), "The form", Requests::format);
-        try (Download download = new Download(services.engine().folder(), format)) {
-            List<String> allowed = Fields.read(view.query().without("format"), "The form", Requests::allowed);
+        ObjectNode form = view.query();
+        try (Download download = new Download(services.engine().folder(), Requests.takeFormat(form))) {
+            List<String> allowed = Fields.read(form, "The form", Requests::allowed);
             services.exports().export(view.caller(), view.path("id"), allowed, List.of(download));
             view.call().replyFile("release-" + Long.parseLong(view.path("id")), download);
         }

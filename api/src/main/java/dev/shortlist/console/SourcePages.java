@@ -5,6 +5,7 @@ import static dev.shortlist.display.Sentences.ifAny;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.display.Numbers;
+import dev.shortlist.export.Download;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.segment.SourcePreview;
@@ -14,6 +15,7 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.UploadCheck;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -55,16 +57,31 @@ final class SourcePages {
                     .with("sources", queryable)
                     .show("segments");
         });
-        console.get(
-                "/segments/{name}",
-                view -> view.with("segment", segments.show(view.caller(), view.path("name")))
-                        .with("refusal", segments.refusal(view.caller(), view.path("name")))
-                        .with("models", services.models().references())
-                        .show("segment"));
+        Console.Action page = view -> view.with("segment", segments.show(view.caller(), view.path("name")))
+                .with("refusal", segments.refusal(view.caller(), view.path("name")))
+                .with("models", services.models().references())
+                .with("sources", sources.names())
+                .show("segment");
+        console.get("/segments/{name}", page);
+        console.download(
+                "/segments/{name}/dataset",
+                view -> view.orShowRefusal(unused -> downloadTrainingSet(view, services), page));
         console.post(
                 "/segments",
                 view -> view.go(view.save(DefinitionReader.segments(services), view.form()), "The segment is saved."));
         console.removes(segments, "/segments");
+    }
+
+    private static void downloadTrainingSet(PageContext view, Services services) throws IOException {
+        ObjectNode form = view.query();
+        try (Download download = new Download(services.engine().folder(), Requests.takeFormat(form))) {
+            services.exports()
+                    .exportTrainingSet(
+                            view.caller(),
+                            () -> new Requests(services).trainingSet(view.path("name"), form),
+                            List.of(download));
+            view.call().replyFile("dataset", download);
+        }
     }
 
     private static void showSample(PageContext view, Services services) {

@@ -14,7 +14,7 @@ import java.util.Map;
  * @param keys the number of keys requested; {@code found} is how many of them were in a run or release
  * @param runs the IDs of the runs that lost rows; {@code releases} is the same for releases
  * @param exports the past exports that contained any of the customers, which Shortlist cannot recall
- * @param uncheckedExports other exports that may have contained the customers: holdouts, and removed runs and releases
+ * @param uncheckedExports other exports that may have contained the customers: holdouts, training sets, and removed runs and releases
  */
 public record ErasureReceipt(
         @JsonProperty("keys") long keys,

@@ -35,7 +35,7 @@ record PastExports(Exports exports, Copies copies) {
                 .toList();
     }
 
-    /** Lists the exports that cannot be searched: holdouts, and runs and releases that have since been removed. */
+    /** Lists the exports that cannot be searched: holdouts, training sets, and runs and releases that have since been removed. */
     List<String> unchecked(List<Run> allRuns, Releases releases) {
         Set<Ref> kept = Stream.concat(
                         allRuns.stream().map(run -> Ref.run(run.id())),

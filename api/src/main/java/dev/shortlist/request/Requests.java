@@ -15,6 +15,7 @@ import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.measure.TrainingRequest;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
@@ -229,6 +230,16 @@ public record Requests(Services services) {
     public EvaluationRequest evaluation(JsonNode document) {
         List<String> sources = services.sources().names();
         return Fields.read(document, "The evaluation", fields -> EvaluationRequest.read(fields, sources));
+    }
+
+    public TrainingRequest trainingSet(String segment, JsonNode document) {
+        List<String> sources = services.sources().names();
+        return Fields.read(document, "The training set", fields -> TrainingRequest.read(segment, fields, sources));
+    }
+
+    /** Removes {@code format} from a query or form, so that only the request remains, and returns the format. */
+    public static ListFormat takeFormat(ObjectNode query) {
+        return Fields.read(Json.object().set("format", query.remove("format")), "The query", Requests::format);
     }
 
     public Reporter.Request report(JsonNode document) {

@@ -2,15 +2,21 @@ package dev.shortlist.rest;
 
 import static dev.shortlist.rest.Routes.Reads.BODY;
 import static dev.shortlist.rest.Routes.Reads.QUERY;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.measure.TrainingSet;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.export.Download;
 import dev.shortlist.http.Call;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
+import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 
 /** Sources and segments. */
@@ -31,6 +37,27 @@ final class DefinitionRoutes {
         routes.post(
                 "/api/sources/{name}/count", jobs.doing(call -> requests.count(call.path("name"), call.json())), BODY);
         routes.addDefinedKind(DefinitionReader.segments(services));
+        routes.get("/api/segments/{name}/dataset", call -> trainingSet(call, services), QUERY);
+    }
+
+    private static void trainingSet(Call call, Services services) throws IOException {
+        ObjectNode query = call.query();
+        try (Download download = new Download(services.engine().folder(), Requests.takeFormat(query))) {
+            TrainingSet written = services.exports()
+                    .exportTrainingSet(
+                            call.caller(),
+                            () -> new Requests(services).trainingSet(call.path("name"), query),
+                            List.of(download));
+            call.context()
+                    .header("Shortlist-Count", Long.toString(written.count()))
+                    .header("Shortlist-Positives", Long.toString(written.positives()))
+                    .header("Shortlist-Guarded-Cells", Long.toString(written.guardedCells()))
+                    .header("Shortlist-Checksum", requireNonNull(written.checksum()));
+            written.warnings()
+                    .forEach(warning ->
+                            call.context().res().addHeader("Shortlist-Warning", warning.replaceAll("[^ -~]", "?")));
+            call.replyFile("dataset", download);
+        }
     }
 
     private static Definitions.Change upload(Call call, Services services) {

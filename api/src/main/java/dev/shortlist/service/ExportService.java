@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import com.google.common.base.Joiner;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
@@ -11,6 +12,9 @@ import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.HoldoutExporter;
+import dev.shortlist.campaign.measure.TrainingRequest;
+import dev.shortlist.campaign.measure.TrainingSet;
+import dev.shortlist.campaign.measure.TrainingSetExporter;
 import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.campaign.release.Releaser;
@@ -22,9 +26,10 @@ import dev.shortlist.export.Written;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
-/** Exports the lists of releases and of the holdout. Each file's checksum is logged before the file is delivered. */
+/** Exports the lists of releases, the holdout and training sets. Each file's checksum is logged before the file is delivered. */
 public record ExportService(
         ScoringEngine engine, Campaigns campaigns, Releases releases, Exporter exporter, AuditLog audit) {
     /** The audit log's actor for resumed exports. Token names cannot contain spaces, so no user can have this name. */
@@ -101,16 +106,53 @@ public record ExportService(
         HoldoutExporter holdouts = new HoldoutExporter(engine, campaigns);
         List<Written> all = new ArrayList<>();
         for (Destination destination : destinations) {
-            all.add(holdouts.export(segment, allowed, destination, written -> {
-                long count = written.files().get(0).count();
-                String detail = count + " of the holdout to " + destination
-                        + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum());
-                Export.Facts facts = new Export.Facts(
-                        written.destination(), count, written.checksum(), detail, new Export.HeldOut());
-                audit.recordExport(caller, Ref.segment(segment), facts);
-            }));
+            all.add(holdouts.export(
+                    segment,
+                    allowed,
+                    destination,
+                    written -> record(
+                            caller,
+                            Ref.segment(segment),
+                            " of the holdout",
+                            new Export.HeldOut(),
+                            destination,
+                            written)));
         }
         return all.get(0);
+    }
+
+    /** @param request called only after the permission check */
+    public TrainingSet exportTrainingSet(
+            Caller caller, Supplier<TrainingRequest> request, List<Destination> destinations) {
+        caller.may().exportTrainingSets().require();
+        TrainingRequest asked = request.get();
+        String what = " training rows as of " + Joiner.on(", ").join(asked.asOf());
+        return new TrainingSetExporter(engine)
+                .export(
+                        asked,
+                        destinations,
+                        (destination, written) -> record(
+                                caller,
+                                new Ref("dataset", asked.segment()),
+                                what,
+                                new Export.TrainingRows(),
+                                destination,
+                                written));
+    }
+
+    /** @param what follows the number of rows in the audit log, as in "250 of the holdout" */
+    private void record(
+            Caller caller,
+            Ref subject,
+            String what,
+            Export.Contents contents,
+            Destination destination,
+            Written written) {
+        long count = written.files().get(0).count();
+        String detail = count + what + " to " + destination
+                + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum());
+        audit.recordExport(
+                caller, subject, new Export.Facts(written.destination(), count, written.checksum(), detail, contents));
     }
 
     private void log(Caller caller, Export export) {

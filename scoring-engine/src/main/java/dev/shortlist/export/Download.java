@@ -42,9 +42,12 @@ public final class Download implements Destination, AutoCloseable {
         gate.pass(written, () -> file = sent.file());
         mediaType = list.isSplit()
                 ? "application/zip"
-                : format == ListFormat.CSV
-                        ? "text/csv; charset=" + list.csv().encoding().name().toLowerCase(Locale.ROOT)
-                        : "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+                : switch (format) {
+                    case CSV ->
+                        "text/csv; charset=" + list.csv().encoding().name().toLowerCase(Locale.ROOT);
+                    case XLSX -> "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+                    case PARQUET -> "application/vnd.apache.parquet";
+                };
         return written;
     }
 

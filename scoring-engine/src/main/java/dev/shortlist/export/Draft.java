@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -108,7 +109,15 @@ public final class Draft implements AutoCloseable {
             return write(name, file.count(), file.seeds(), csv);
         }
         return write(name, file.count(), file.seeds(), out -> {
-            Xlsx.write(file, out);
+            if (format == ListFormat.XLSX) {
+                Xlsx.write(file, out);
+                return 0;
+            }
+            try (RowWriter writer =
+                    new RowWriter(folder, "." + name, file.rows().fields(), 0)) {
+                file.rows().forEach(writer::write);
+            }
+            folder.copy("." + name, out);
             return 0;
         });
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The permanent record of one list of customers that left Shortlist.
  *
- * @param subject the release or the run; for the holdout, the segment
+ * @param subject the release or the run; for the holdout or a training set, the segment
  * @param day the day of the export, as contact caps count it
  */
 public record Export(long id, Ref subject, String actor, Instant at, LocalDate day, Status status, Facts facts) {
@@ -47,12 +47,13 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
             String detail,
             Contents contents) {}
 
-    /** Which customers an exported list held: a run's ranks or rejects, the holdout, or those whom a release selected. */
+    /** Which customers an exported list held: a run's ranks or rejects, the holdout, a training set, or those whom a release selected. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(name = "scores", value = Ranks.class),
         @JsonSubTypes.Type(name = "rejects", value = Rejects.class),
         @JsonSubTypes.Type(name = "holdout", value = HeldOut.class),
+        @JsonSubTypes.Type(name = "dataset", value = TrainingRows.class),
         @JsonSubTypes.Type(name = "recipients", value = Sent.class)
     })
     public sealed interface Contents {}
@@ -66,6 +67,8 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
     public record Rejects() implements Contents {}
 
     public record HeldOut() implements Contents {}
+
+    public record TrainingRows() implements Contents {}
 
     /**
      * The customers whom a release selected for contact, without those in its first {@code withholdings} batches of

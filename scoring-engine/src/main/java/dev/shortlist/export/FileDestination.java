@@ -80,7 +80,6 @@ public final class FileDestination implements Destination {
     /** Rejects a location with an unsupported extension, such as {@code list.txt}. */
     public static void requireKnownKind(String location) {
         if (formatOf(location).isEmpty()
-                && !endsIn(location, PARQUET)
                 && !endsIn(location, DELTA)
                 && EXTENSION.matcher(location).matches()) {
             throw ShortlistException.invalid(

@@ -144,6 +144,11 @@ public final class Filter {
                 .toList();
     }
 
+    /** Whether the filter depends on {@code current_date}. */
+    public boolean readsToday() {
+        return tree.nodes().anyMatch(FilterTranslator::isToday);
+    }
+
     /** Returns the string literals in the filter. */
     List<String> texts() {
         return textsIn(tree);

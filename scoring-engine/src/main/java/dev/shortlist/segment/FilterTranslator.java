@@ -132,7 +132,7 @@ final class FilterTranslator {
                     : literal;
         }
         String attribute = node.columnName().orElse(null);
-        if (name.equals("CurrentDate") || name.equals("current_date") || "current_date".equalsIgnoreCase(attribute)) {
+        if (isToday(node)) {
             return Operand.literal(today, DataTypes.DateType);
         } else if (attribute != null) {
             String column = table.column(attribute);
@@ -242,5 +242,11 @@ final class FilterTranslator {
             return operands.length % 2 == 1 ? chain.otherwise(operands[operands.length - 1]) : chain;
         }
         return LikePattern.matches(operands[0], values.get(1).literal(), node.escape(), name.equals("ILike"));
+    }
+
+    static boolean isToday(ParsedSql node) {
+        return node.name().equals("CurrentDate")
+                || node.name().equals("current_date")
+                || node.columnName().filter("current_date"::equalsIgnoreCase).isPresent();
     }
 }

@@ -5,6 +5,7 @@ import dev.shortlist.storage.Block;
 import dev.shortlist.storage.ByteDictionary;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -107,6 +108,18 @@ public final class Bucket {
                 return payload;
             }
         };
+    }
+
+    /** Returns the keys that a side has, by their hashes. Buckets are ranges of hashes, so the order of all the keys is the same for any number of buckets. */
+    public int[] inHashOrder(int side) {
+        Comparator<Integer> byHash = Comparator.comparingLong(
+                key -> Integer.toUnsignedLong(KeyWriter.hash(records, offsetOf[last[side][key]])));
+        return IntStream.range(0, keys())
+                .filter(key -> has(side, key))
+                .boxed()
+                .sorted(byHash.thenComparing(this::text))
+                .mapToInt(key -> key)
+                .toArray();
     }
 
     /** Returns the other keys that match this key loosely, such as 00123 for 123. */

@@ -66,9 +66,12 @@ public record Evaluator(ScoringEngine engine) {
                             ? "profit also needs the cost of a contact (cost)."
                             : "the fixed value of a response (response_value) is used instead."));
         }
-        Outcomes.Criteria criteria =
-                new Outcomes.Criteria(request.response(), request.treated(), request.value(), null);
+        List<Run> runs = against == null ? List.of(run) : List.of(run, against);
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
+            Outcomes.Window window =
+                    request.window(table, runs, engine.catalog().today(), warnings);
+            Outcomes.Criteria criteria =
+                    new Outcomes.Criteria(request.response(), request.treated(), request.value(), window);
             try (Outcomes outcomes = new Outcomes(engine, request.outcomes(), table, criteria);
                     Candidates ours = new Candidates(engine, run);
                     Candidates theirs = against == null ? null : new Candidates(engine, against)) {
@@ -82,9 +85,12 @@ public record Evaluator(ScoringEngine engine) {
                         against == null ? null : overlap(run, against, buckets, request.top(), warnings);
                 Replies.Answered<Joined> joined = join(ours, buckets, OURS);
                 OutcomeCounts account = joined.summary().tally.checked(outcomes, "run " + run.id(), warnings);
+                Evaluation.Window counted =
+                        window == null ? null : joined.summary().tally.counted(window);
                 return new Evaluation(
-                        measure(ours, joined, request, warnings),
+                        measure(ours, joined, request, counted, warnings),
                         request.response(),
+                        counted,
                         request.treated(),
                         request.value(),
                         request.cost(),
@@ -92,7 +98,7 @@ public record Evaluator(ScoringEngine engine) {
                         account,
                         theirs == null
                                 ? null
-                                : measure(theirs, join(theirs, buckets, THEIRS), request, new ArrayList<>()),
+                                : measure(theirs, join(theirs, buckets, THEIRS), request, counted, new ArrayList<>()),
                         overlap,
                         warnings,
                         owner);
@@ -118,7 +124,11 @@ public record Evaluator(ScoringEngine engine) {
     }
 
     private static RunFigures measure(
-            Candidates candidates, Replies.Answered<Joined> joined, EvaluationRequest request, List<String> warnings) {
+            Candidates candidates,
+            Replies.Answered<Joined> joined,
+            EvaluationRequest request,
+            Evaluation.@Nullable Window window,
+            List<String> warnings) {
         Run run = candidates.run();
         long ranks = run.published().rows().scored();
         JavaRDD<RankedOutcomes> customers = RankedOutcomes.of(candidates, joined.replies());
@@ -128,8 +138,14 @@ public record Evaluator(ScoringEngine engine) {
         parts.forEach(part -> part.percentiles()
                 .forEach((percentile, counts) -> percentiles.merge(percentile, counts, Counts.Running::add)));
         if (percentiles.values().stream().allMatch(bin -> bin.counts().responders() == 0)) {
-            throw ShortlistException.invalid("Nobody in run " + run.id() + " responded: none of their outcomes passes "
-                    + Names.quote(request.response()) + ". Check how the source spells its values.");
+            throw ShortlistException.invalid("Nobody in run " + run.id() + " responded"
+                    + (request.response() == null
+                            ? "."
+                            : ": none of their outcomes passes " + Names.quote(request.response())
+                                    + ". Check how the source spells its values.")
+                    + (window == null
+                            ? ""
+                            : " " + window.sentence() + " Check that the outcomes cover that window, or set another."));
         }
         Prices prices = request.prices(request.treated() == null ? null : joined.summary().lastInTrial);
         CurveWalk curve = CurveWalk.of(customers, parts, prices);

@@ -17,8 +17,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.DatetimeType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +62,7 @@ public record OutcomeRequest(
     }
 
     /** Returns the criteria for the outcome rows that count from {@code first} to {@code last}. Unnamed date and value columns are inferred. */
-    private Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
+    Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
         String valueColumn = value != null
                 ? table.column(value)
                 : VALUE_NAMES.stream()
@@ -80,25 +78,6 @@ public record OutcomeRequest(
             warnings.add(lack + "Name the value column, and report again.");
         }
         return new Outcomes.Criteria(
-                response, null, valueColumn, new Outcomes.Window(dateColumnOf(table), first, last));
-    }
-
-    private String dateColumnOf(Table table) {
-        if (dateColumn != null) {
-            return table.column(dateColumn);
-        }
-        return Stream.of(
-                        Names.matches("date", table.columns()),
-                        table.columns().stream()
-                                .filter(column -> table.type(column) instanceof DatetimeType
-                                        || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?"))
-                                .toList())
-                .filter(found -> found.size() == 1)
-                .map(found -> found.get(0))
-                .findFirst()
-                .orElseThrow(() -> ShortlistException.invalid(
-                        Message.of("Say which column of " + table.title() + " holds each outcome's date: ")
-                                .then(Remedy.option("date_column"))
-                                .then(". Its columns are: " + Names.list(table.columns()) + ".")));
+                response, null, valueColumn, new Outcomes.Window(OutcomeDates.require(table, dateColumn), first, last));
     }
 }

@@ -24,6 +24,8 @@ final class OutcomeTally implements Serializable {
     private final TextTally unmatched = new TextTally();
     private long matched;
     private long unmatchedRows;
+    private long early;
+    private long late;
 
     /** How many keys match only loosely, such as 123 for 00123. Those responders would count as non-responders. */
     private long respelled;
@@ -34,12 +36,15 @@ final class OutcomeTally implements Serializable {
         Set<String> respelled = new HashSet<>();
         for (int key = 0; key < bucket.keys(); key++) {
             boolean listed = bucket.has(Outcomes.SIDE, key);
+            Outcome outcome = Outcome.of(bucket.records(Outcomes.SIDE, key));
+            tally.early += outcome.early;
+            tally.late += outcome.late;
             if (bucket.has(customers, key)) {
                 tally.matched += listed ? 1 : 0;
-                visitor.visit(key, Outcome.of(bucket.records(Outcomes.SIDE, key)));
+                visitor.visit(key, outcome);
             } else if (listed) {
                 tally.unmatched.add(bucket.text(key));
-                tally.unmatchedRows += Outcome.of(bucket.records(Outcomes.SIDE, key)).rows;
+                tally.unmatchedRows += outcome.rows;
                 for (int other : bucket.otherSpellings(key)) {
                     if (bucket.has(customers, other) && !bucket.has(Outcomes.SIDE, other)) {
                         respelled.add(Keys.loose(bucket.text(key)));
@@ -56,7 +61,13 @@ final class OutcomeTally implements Serializable {
         matched += other.matched;
         unmatchedRows += other.unmatchedRows;
         respelled += other.respelled;
+        early += other.early;
+        late += other.late;
         return this;
+    }
+
+    Evaluation.Window counted(Outcomes.Window window) {
+        return new Evaluation.Window(window.first(), window.last(), window.column(), early, late);
     }
 
     /** @param whom how a message refers to the customers */

@@ -13,6 +13,7 @@ import dev.shortlist.campaign.join.KeyJoin;
 import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.campaign.join.RddCache;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
 import dev.shortlist.model.Reject;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.CellType;
@@ -56,7 +57,14 @@ final class Outcomes implements AutoCloseable {
             @Nullable Window window) {}
 
     /** The days from {@code first} to {@code last}, inclusive, and the column that holds each row's date. */
-    record Window(String column, LocalDate first, LocalDate last) {}
+    record Window(String column, LocalDate first, LocalDate last) {
+        static final int DEFAULT_DAYS = 30;
+
+        /** Reads the length of a window, or returns null if the request gives none. */
+        static @Nullable Integer readDays(Fields fields) {
+            return fields.integer("days", 1, 3660);
+        }
+    }
 
     private final String source;
     private final Table table;
@@ -84,12 +92,17 @@ final class Outcomes implements AutoCloseable {
         Column responds = response.passes();
         Column value = valueColumn == null ? functions.lit(0.0) : amountIn(valueColumn);
         Window window = criteria.window;
+        Column sideOfWindow = functions.lit(0);
         if (window != null) {
             Column date = table.dates(window.column);
             readErrors.add(functions.when(responds, readErrorOf(window.column, date, "is not a date")));
             Column needsDate = criteria.response == null ? value.notEqual(0) : responds;
             readErrors.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
             responds = responds.and(date.between(window.first, window.last));
+            sideOfWindow = functions
+                    .when(date.lt(window.first), -1)
+                    .when(date.gt(window.last), 1)
+                    .otherwise(0);
         }
         if (valueColumn != null) {
             readErrors.add(functions.when(responds, readErrorOf(valueColumn, value, "is not a number")));
@@ -101,7 +114,13 @@ final class Outcomes implements AutoCloseable {
         Dataset<Row> rows = table.rows()
                 .where(engine.sources()
                         .isNotErased(table, engine.sources().definitions().get(source)))
-                .select(requireNonNull(key), value, group.otherwise(Outcome.UNASSIGNED), responds, readError);
+                .select(
+                        requireNonNull(key),
+                        value,
+                        group.otherwise(Outcome.UNASSIGNED),
+                        responds,
+                        sideOfWindow,
+                        readError);
         boolean doubles = rows.schema().fields()[1].dataType() instanceof DoubleType;
         records = KeyedRecords.read(
                 rows,
@@ -181,12 +200,14 @@ final class Outcomes implements AutoCloseable {
                 : MONEY.convert(stored.cast(DataTypes.StringType), table.format(column));
     }
 
-    /** @param row the key, the value, the trial's group, whether the row is a response, and its read error */
+    /** @param row the key, the value, the trial's group, whether the row is a response, -1 or 1 if it is before or after the window, and its read error */
     private static Outcome outcomeOf(Cells row, boolean doubles) {
         Outcome outcome = new Outcome();
         outcome.rows = 1;
         outcome.group = row.getByte(2);
-        outcome.responses = !row.isNull(3) && row.getBoolean(3) && row.isNull(4) ? 1 : 0;
+        outcome.responses = !row.isNull(3) && row.getBoolean(3) && row.isNull(5) ? 1 : 0;
+        outcome.early = row.getInt(4) < 0 ? 1 : 0;
+        outcome.late = row.getInt(4) > 0 ? 1 : 0;
         if (outcome.responses > 0 && !row.isNull(1)) {
             if (doubles) {
                 outcome.value.add(row.getDouble(1));

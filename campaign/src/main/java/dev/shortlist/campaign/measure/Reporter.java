@@ -35,7 +35,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     public record Request(@JsonUnwrapped OutcomeRequest measure, int days) {
         public static Request read(Fields fields, Collection<String> sources) {
             return new Request(
-                    OutcomeRequest.read(fields, sources), requireNonNullElse(fields.integer("days", 1, 3660), 30));
+                    OutcomeRequest.read(fields, sources),
+                    requireNonNullElse(Outcomes.Window.readDays(fields), Outcomes.Window.DEFAULT_DAYS));
         }
     }
 
