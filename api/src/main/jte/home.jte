@@ -26,7 +26,7 @@
       <ol>
         @template.parts.step(done = steps.source(), path = "/sources", link = "Upload a file", rest = "of customers, with a key column.")
         @template.parts.step(done = steps.segment(), path = "/segments", link = "Make a segment", rest = "of those who are to be scored.")
-        @template.parts.step(done = steps.model(), path = "/models", link = "Add a model", rest = view.may().changeModels().isGranted() ? "as a PMML file." : "as a PMML file: the model team or an admin does that.")
+        @template.parts.step(done = steps.model(), path = "/models", link = "Add a model", rest = view.may().changeModels().isGranted() ? "as a file or a formula." : "as a file or a formula: the model team or an admin does that.")
         @template.parts.step(done = steps.run(), path = "/runs", link = "Start a run", rest = "to score and rank the segment.")
         @template.parts.step(done = steps.campaign(), path = "/campaigns", link = "Plan a campaign", rest = "with its depth, exclusions and control.")
         @template.parts.step(done = false, path = "/campaigns", link = "Release it", rest = "and download the list.")

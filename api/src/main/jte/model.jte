@@ -17,7 +17,9 @@
   @if(inUse != model.current().version())
     <p class="warning">This version is not in use. Runs, campaigns and schedules that name ${name} take <a href="/models/${name}">version ${inUse}</a>, until another is made the champion.</p>
   @endif
-  @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
+  @if(file.formula() != null)<p>The formula is <code>${file.formula()}</code>.@if(!file.parts().isEmpty()) It uses ${String.join(", ", file.parts())}.@endif</p>@endif
+  @if(file.conversion() != null)<p>It was converted from a file of ${file.conversion().library()}.</p>@endif
+  @for(String note : file.notes())<p>${note}</p>@endfor
   @if(file.engineReason() != null)<p class="muted">Why this engine: ${file.engineReason()}.</p>@endif
   @if(file.ranksBy() == null)
     <p class="warning">This model cannot score until a modeler chooses what it ranks by.</p>
@@ -77,6 +79,8 @@
               <p class="actions"><button class="outline">Save as a new version</button></p>
             </form>
           </article>
+        @else
+          <article><h2>Change the formula</h2>@template.parts.addFormula(name = name, formula = file.formula())</article>
         @endif
         <article><h2>Add a version</h2>@template.parts.addModel(name = name)</article>
       @endif

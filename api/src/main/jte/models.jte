@@ -7,7 +7,7 @@
 @template.parts.layout(view = view, title = "Models", section = "Models", body = @`
   <article>
     @if(models.isEmpty())
-      <p class="empty">There are no models yet. ${view.may().changeModels().isGranted() ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
+      <p class="empty">There are no models yet. ${view.may().changeModels().isGranted() ? "Drop a model file below, or write a formula." : "Ask the model team to upload a model file."}</p>
     @else
       <table>
         <thead><tr><th>Model</th><th>Version in use</th><th>Ranks by</th><th>Engine</th><th>Added</th></tr></thead>
@@ -22,5 +22,6 @@
   @template.parts.pager(view = view, shown = models.size())
   @if(view.may().changeModels().isGranted())
     <article><h2>Add a model</h2>@template.parts.addModel(name = "")</article>
+    <article><h2>Or write a formula</h2>@template.parts.addFormula(name = "")</article>
   @endif
 `)

@@ -1,6 +1,6 @@
 @param String name
 <form hx-post="${name.isEmpty() ? "/models" : "/models/" + name + "/versions"}" hx-ext="file-body">
-  <label>PMML file<input type="file" class="drop" required><small>Drop it here, or choose it. It may be gzipped.</small></label>
+  <label>Model file<input type="file" class="drop" required><small>PMML, XGBoost (.json, .ubj) or LightGBM (.txt), plain or gzipped. Drop it here, or choose it.</small></label>
   @if(name.isEmpty())
     @template.parts.field(label = "Model name", name = "name", required = true)
   @endif

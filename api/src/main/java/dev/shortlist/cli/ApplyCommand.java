@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.request.DefinitionsFile;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -19,21 +21,37 @@ import picocli.CommandLine.Parameters;
             "    segments:",
             "      women: {source: customers, where: \"gender = 'F'\", keep: [email]}",
             "    models:",
-            "      bakery: {file: bakery.pmml}"
+            "      bakery: {file: bakery.ubj, alias: champion}"
         })
 final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "FILE.yaml", description = "Relative paths in it start at the file.")
     private Path file;
 
+    @Option(names = "--dry-run", description = "Check everything and print what would change, but store nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--prune", description = "Also remove what this file defined earlier, and no longer does.")
+    private boolean prune;
+
+    private record Output(List<DefinitionsFile.Applied> applied, boolean dryRun) {}
+
     @Override
     public Integer call() {
-        List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), CALLER, file);
+        Set<DefinitionsFile.Mode> modes = EnumSet.noneOf(DefinitionsFile.Mode.class);
+        if (dryRun) {
+            modes.add(DefinitionsFile.Mode.DRY_RUN);
+        }
+        if (prune) {
+            modes.add(DefinitionsFile.Mode.PRUNE);
+        }
+        List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), CALLER, file, modes);
         return print(
-                Map.of("applied", applied),
+                new Output(applied, dryRun),
                 () -> applied.stream()
-                        .map(each -> each.kind() + " " + each.name()
-                                + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change()
-                                + (each.note() == null ? "" : ". " + each.note()))
-                        .collect(joining("\n")));
+                                .map(each -> each.kind() + " " + each.name()
+                                        + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change()
+                                        + (each.note() == null ? "" : ". " + each.note()))
+                                .collect(joining("\n"))
+                        + (dryRun ? "\nThis was a dry run, so nothing was stored." : ""));
     }
 }

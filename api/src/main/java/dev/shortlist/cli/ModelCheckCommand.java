@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "      --compare \"p=probability(1)\" --tolerance 1e-9"
         })
 final class ModelCheckCommand extends Subcommand {
-    @Parameters(paramLabel = "FILE.pmml")
+    @Parameters(paramLabel = "FILE", description = "A PMML, XGBoost or LightGBM file.")
     private String file;
 
     @Option(names = "--data", required = true, paramLabel = "FILE", description = "The inputs, as CSV or Parquet.")
@@ -66,7 +66,7 @@ final class ModelCheckCommand extends Subcommand {
     public Integer call() {
         main().warmUp();
         ModelCheck.Request request = new ModelCheck.Request(
-                ModelFiles.check(ModelFiles.read(file)),
+                ModelFiles.check(readModel(file)),
                 Folder.at(file).name(),
                 ranking.toOverrides().over(RankBy.DEFAULT),
                 map,

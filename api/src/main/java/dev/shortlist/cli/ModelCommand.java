@@ -25,9 +25,11 @@ final class ModelCommand {
     @Command(
             name = "add",
             description =
-                    "Check a PMML file or a formula, and store it as the next version. An unchanged file and ranking add no version.",
+                    "Check a PMML, XGBoost or LightGBM file or a formula, and store it as the next version. An unchanged file and ranking add no version.",
             footer = {
                 "  shortlist model add bakery bakery.pmml",
+                "  shortlist model add churn churn.ubj",
+                "  shortlist model add share --formula \"bakery_spend / total_spend\"",
                 "  shortlist model add risk risk.pmml.gz --class bad --ascending",
                 "  shortlist model add uplift --formula \"treated - untreated\""
             })
@@ -35,13 +37,13 @@ final class ModelCommand {
         @Parameters(index = "0", paramLabel = "NAME")
         private String name;
 
-        @Parameters(index = "1", arity = "0..1", paramLabel = "FILE.pmml")
+        @Parameters(index = "1", arity = "0..1", paramLabel = "FILE")
         private @Nullable String file;
 
         @Option(
                 names = "--formula",
                 paramLabel = "EXPR",
-                description = "In place of a file, arithmetic over the scores of other models.")
+                description = "In place of a file, arithmetic over columns and the scores of other models.")
         private @Nullable String formula;
 
         @Mixin
@@ -50,7 +52,7 @@ final class ModelCommand {
         @Override
         public Integer call() {
             if ((file == null) == (formula == null)) {
-                throw ShortlistException.invalid("Give either a PMML file or --formula.");
+                throw ShortlistException.invalid("Give either a model file or --formula.");
             }
             RankOverrides rankBy = ranking.toOverrides();
 

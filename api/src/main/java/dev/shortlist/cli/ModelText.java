@@ -38,9 +38,17 @@ final class ModelText {
         String verified = file.verified() ? "yes, by the test rows in the file" : "no: the file carries no test rows";
         return version + "\n" + line("SHA-256", version.sha256()) + line("Ranking", ranking)
                 + line("Parts", Names.list(requireNonNullElse(file.parts(), List.of())))
+                + line(
+                        "Source",
+                        file.conversion() == null
+                                ? ""
+                                : "converted from " + file.conversion().library())
                 + line("Classes", Names.list(file.classes())) + line("Outputs", Names.list(file.outputs()))
                 + line("Engine", file.engine() == null ? "" : file.engine() + ": " + file.engineReason())
-                + line("Verified", verified);
+                + line("Verified", verified)
+                + file.notes().stream()
+                        .map(note -> line("Note", note.replaceAll("\\p{Cc}", " ")))
+                        .collect(joining());
     }
 
     private static String inputs(ModelVersion version) {

@@ -2,7 +2,6 @@ package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
-import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.RunService;
@@ -57,10 +56,10 @@ final class ScoreCommand extends Subcommand {
 
     @Option(
             names = "--model",
-            paramLabel = "NAME|FILE.pmml",
+            paramLabel = "NAME|FILE",
             required = true,
             description =
-                    "bakery, bakery@3, bakery@champion or, as a trial, a file. Repeat it to score with several in one pass.")
+                    "bakery, bakery@3, bakery@champion or, as a trial, a PMML, XGBoost or LightGBM file. Repeat it to score with several in one pass.")
     private List<String> models;
 
     @Option(
@@ -110,12 +109,15 @@ final class ScoreCommand extends Subcommand {
         RunService runs = main().services().runs();
         List<String> kept = keep.stream().map(String::strip).toList();
         List<RunRequest> requests = new ArrayList<>();
+        List<String> stored = main().services().models().names();
         for (String model : models) {
-            boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
+            boolean file = model.contains("/")
+                    || (!stored.contains(model)
+                            && model.matches("(?i).*\\.(pmml|xml|gz|json|ubj|txt|pkl|pickle|joblib|model|bst)"));
             String name = file ? Folder.at(model).name() : model;
-            byte[] pmml = file ? ModelFiles.read(model) : null;
-            requests.add(
-                    new RunRequest(segment, source, where, kept, map, name, pmml, ranking.toOverrides(), options, day));
+            byte[] bytes = file ? readModel(model) : null;
+            requests.add(new RunRequest(
+                    segment, source, where, kept, map, name, bytes, ranking.toOverrides(), options, day));
         }
         List<RunSpec> specs = runs.resolve(requests);
         return list.output(specs, engine()).deliver(main(), progress -> runs.run(CALLER, specs, progress));

@@ -34,26 +34,29 @@ final class ModelPages {
                     .show("model");
         });
         console.post("/models", view -> {
-            String name = view.asked("name");
-            if (models.names().contains(name)) {
-                throw ShortlistException.conflict(
-                                "There is a model of that name. Choose another, or add a version on that model's page.")
-                        .at(FieldPath.DOCUMENT.at("name"), "");
-            }
+            String name = unused(models, view.asked("name"));
             addVersion(
                     view,
                     models,
                     name,
-                    view.call()::pmml,
+                    view.call()::modelFile,
                     Requests.ranking(view.query().without("name")));
         });
         console.post(
                 "/models/{name}/versions",
-                view -> addVersion(view, models, view.path("name"), view.call()::pmml, Requests.ranking(view.query())));
+                view -> addVersion(
+                        view, models, view.path("name"), view.call()::modelFile, Requests.ranking(view.query())));
         console.post("/models/{name}/ranking", view -> {
             String version = view.path("name");
-            addVersion(view, models, Models.nameIn(version), () -> models.pmml(version), Requests.ranking(view.form()));
+            addVersion(
+                    view,
+                    models,
+                    Models.nameIn(version),
+                    () -> models.original(version),
+                    Requests.ranking(view.form()));
         });
+        console.post("/models/formulas", view -> addFormula(view, services, unused(models, view.field("name"))));
+        console.post("/models/{name}/formula", view -> addFormula(view, services, view.path("name")));
         console.removes(models, "/models");
         console.post("/models/{name}/champion", view -> {
             ModelDetails champion =
@@ -76,6 +79,30 @@ final class ModelPages {
             }
             view.say("The score is " + Numbers.score(((RecordScoring.Scored) answer).score()) + ".");
         });
+    }
+
+    private static String unused(ModelService models, String name) {
+        if (models.names().contains(name)) {
+            throw ShortlistException.conflict(
+                            "There is a model of that name. Choose another, or add a version on that model's page.")
+                    .at(FieldPath.DOCUMENT.at("name"), "");
+        }
+        return name;
+    }
+
+    private static void addFormula(PageContext view, Services services, String name) {
+        Models.Added added = services.models()
+                .addFormula(
+                        view.caller(),
+                        name,
+                        () -> new Requests(services).formula(name, view.form().without("name")))
+                .added();
+        view.go(
+                "/models/" + added.version(),
+                (added.created()
+                                ? "This formula is added as version "
+                                : "Nothing has changed: this formula is already version ")
+                        + added.version().version() + ".");
     }
 
     private static void addVersion(

@@ -25,6 +25,7 @@ import dev.shortlist.storage.Folder;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -73,7 +74,7 @@ public final class Demo {
         for (String file : List.of("demo.yaml", "bakery.pmml", "meat.pmml", "wine.pmml")) {
             folder.write(file, out -> Resources.copy(Resources.getResource(Demo.class, "/examples/" + file), out));
         }
-        DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"));
+        DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"), Set.of());
         RunSpec.Options options = RunSpec.Options.DEFAULT.loosened(null, true);
         List<RunSpec> specs = Stream.of("demo-bakery", "demo-meat", "demo-wine")
                 .map(model -> services.engine().resolve(RunRequest.of("demo-women-30-40", model, options)))

@@ -93,8 +93,8 @@ public record Call(Context context) {
         return body;
     }
 
-    public byte[] pmml() {
-        return read(PmmlModel.MAX_BYTES, RequestMemory::costOfPmml, PmmlModel::read);
+    public byte[] modelFile() {
+        return read(PmmlModel.MAX_BYTES, RequestMemory::costOfModel, PmmlModel::read);
     }
 
     private interface Reader {

@@ -34,8 +34,8 @@ public final class RequestMemory {
         return 4 * length + 40 * Math.min(length, 1 << 20);
     }
 
-    /** Estimates the heap for a PMML body. The file may be compressed 20 to 1, and validation takes 10 times its uncompressed size. */
-    static long costOfPmml(long length) {
+    /** Estimates the heap for a model file. The file may be compressed 20 to 1, and validation takes 10 times its uncompressed size. */
+    static long costOfModel(long length) {
         return 200 * length;
     }
 

@@ -27,7 +27,10 @@ final class ModelRoutes {
                 call -> reply(
                         call,
                         models.add(
-                                call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read))),
+                                call.caller(),
+                                call.path("name"),
+                                call::modelFile,
+                                () -> call.query(RankOverrides::read))),
                 QUERY,
                 BODY);
         routes.put(
@@ -39,12 +42,18 @@ final class ModelRoutes {
                                 call.path("name"),
                                 () -> new Requests(services).formula(call.path("name"), call.json()))),
                 BODY);
-        // The file is sent as an attachment, so that a browser does not run any script in it.
+        // A file is sent as an attachment, so that a browser does not run any script in it.
         routes.get(
                 "/api/models/{name}/pmml",
                 call -> call.context()
                         .result(models.pmml(call.path("name")))
                         .contentType("application/xml")
+                        .header("Content-Disposition", "attachment"));
+        routes.get(
+                "/api/models/{name}/file",
+                call -> call.context()
+                        .result(models.original(call.path("name")))
+                        .contentType("application/octet-stream")
                         .header("Content-Disposition", "attachment"));
         routes.put(
                 "/api/models/{name}/aliases/{alias}",

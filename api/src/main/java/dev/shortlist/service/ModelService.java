@@ -17,9 +17,11 @@ import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.NewVersion;
 import dev.shortlist.registry.RankOverrides;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** Models: their versions and aliases. */
 public final class ModelService implements Kind<ModelDetails> {
     /** @param ascending whether the lowest score ranks first; null keeps the previous version's order */
-    public record FormulaRequest(Formula formula, @Nullable Boolean ascending) {}
+    public record FormulaRequest(Formula formula, @Nullable Boolean ascending) {
+        public RankOverrides ranking() {
+            return new RankOverrides(null, null, ascending);
+        }
+    }
 
     /** @param note says how to put this version in use; null if the model's plain name already resolves to this version */
     public record Upload(
@@ -55,13 +61,16 @@ public final class ModelService implements Kind<ModelDetails> {
 
     public Upload add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
         caller.may().changeModels().require();
-        RankOverrides settings = ranking.get();
-        Ref.model(name).checked();
+        return add(caller, models.adding(name, ranking.get()), file);
+    }
+
+    public Upload add(Caller caller, NewVersion version, Supplier<byte[]> file) {
+        caller.may().changeModels().require();
         loading.acquireUninterruptibly();
         try {
-            byte[] pmml = file.get();
-            models.check(name, pmml, settings);
-            return recorded(caller, name, () -> models.add(name, pmml, settings));
+            byte[] bytes = file.get();
+            version.check(bytes);
+            return recorded(caller, version, () -> version.add(bytes));
         } finally {
             loading.release();
         }
@@ -70,11 +79,17 @@ public final class ModelService implements Kind<ModelDetails> {
     public Upload addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
         caller.may().changeModels().require();
         FormulaRequest asked = request.get();
-        return recorded(
-                caller, name, () -> models.add(name, asked.formula, new RankOverrides(null, null, asked.ascending)));
+        return addFormula(caller, models.adding(name, asked.ranking()), asked.formula);
     }
 
-    private Upload recorded(Caller caller, String name, Supplier<Models.Added> add) {
+    public Upload addFormula(Caller caller, NewVersion version, Formula formula) {
+        caller.may().changeModels().require();
+        return recorded(caller, version, () -> version.add(formula));
+    }
+
+    private Upload recorded(Caller caller, NewVersion request, Supplier<Models.Added> add) {
+        String name = request.name();
+        String alias = request.declared() == null ? null : request.declared().alias();
         return catalog.write(handle -> {
             List<String> scheduled = campaigns.definitions().list().stream()
                     .filter(campaign -> campaign.definition().schedule() != null
@@ -90,6 +105,9 @@ public final class ModelService implements Kind<ModelDetails> {
                 if (inUse != null) {
                     alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
                 }
+            }
+            if (alias != null && !Objects.equals(models.aliases(name).get(alias), version.version())) {
+                alias(caller, name, alias, () -> Integer.toString(version.version()));
             }
             ModelVersion current = models.resolve(name);
             if (current.version() == version.version()) {
@@ -115,12 +133,21 @@ public final class ModelService implements Kind<ModelDetails> {
     }
 
     public byte[] pmml(String reference) {
+        return models.files().pmml(fileOf(reference));
+    }
+
+    /** Returns the file as it was added, before any conversion to PMML. */
+    public byte[] original(String reference) {
+        return models.files().original(fileOf(reference));
+    }
+
+    private String fileOf(String reference) {
         ModelVersion version = models.resolve(reference);
         if (version.description().formula() != null) {
             throw ShortlistException.notFound(
-                    version + " is a formula, and has no PMML file. Download the models that it uses instead.");
+                    version + " is a formula, and has no file. Download the models that it uses instead.");
         }
-        return models.files().bytes(version.sha256());
+        return version.sha256();
     }
 
     @Override

@@ -256,7 +256,7 @@ class CommandLineTest {
         assertThat(cli.refusal("score", "--data", directory.resolve("absent"), "--model", model))
                 .contains("no file or folder");
         assertThat(cli.refusal("score", "--data", data, "--model", data.resolveSibling("absent.pmml")))
-                .contains("no PMML file");
+                .contains("no model file");
         assertThat(cli.run("show", "run", "9", "--json").json().path("status").asInt())
                 .isEqualTo(404);
         assertThat(cli.run("score", "--help").out()).contains("Examples:", "--top 30% --out top.csv");

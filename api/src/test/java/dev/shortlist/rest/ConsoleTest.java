@@ -105,6 +105,22 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
+    void aModelerAddsAFormulaAndAnAnalystDownloadsATrainingSet() {
+        firstRun();
+        assertThat(post(modeler, "/models/formulas", "name=twice&formula=x%2Bmargin")
+                        .headers()
+                        .firstValue("HX-Redirect"))
+                .contains("/models/twice@1");
+        assertThat(page(modeler, "/models/twice").body()).contains("It uses x@1", "needs these columns: margin");
+        analyst.send("PUT", "/api/sources/sales?key=id", "id,date\n7,2026-06-02\n", "Content-Type", "text/csv")
+                .json(201);
+        String download = "/segments/x/dataset?outcomes=sales&response=&as_of=";
+        assertThat(page(analyst, download + "2026-06-01").body()).contains("7,7,c7@example.com,2026-06-01,1");
+        assertThat(page(analyst, download + "June").body()).contains("Download a training set", "is not a date");
+        assertThat(page(modeler, "/segments/x").body()).doesNotContain("training set");
+    }
+
+    @Test
     void rolesHoldAsOverRest() {
         firstRun();
         assertThat(page(analyst, "/sources/x/sample").body()).contains("c1@example.com");

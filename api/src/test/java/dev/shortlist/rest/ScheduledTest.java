@@ -30,6 +30,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -138,7 +139,8 @@ abstract class ScheduledTest {
                         directory.resolve("shortlist.yaml"),
                         yaml.replace(
                                 "WEBHOOK",
-                                "http://127.0.0.1:" + receiver.getAddress().getPort() + "/hook/secret")));
+                                "http://127.0.0.1:" + receiver.getAddress().getPort() + "/hook/secret")),
+                Set.of());
     }
 
     /** With a catalog connection of its own. Clients talk to the last. */

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,7 +58,7 @@ class InterruptedExportTest {
                 """);
         CommitFaults crash;
         try (Services services = open()) {
-            DefinitionsFile.apply(services, Caller.ofCommandLine(), definitions);
+            DefinitionsFile.apply(services, Caller.ofCommandLine(), definitions, Set.of());
             now = now.plus(Duration.ofHours(1));
             services.scheduler().tick();
             work(services, 1);

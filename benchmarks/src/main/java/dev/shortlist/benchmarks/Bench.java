@@ -49,7 +49,7 @@ record Bench(Services services, Path directory) implements AutoCloseable {
                         new Workspace.Address(directory.resolve("workspace").toString(), null),
                         new Spark(null, Map.of())),
                 directory);
-        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), RankOverrides.NONE);
+        bench.engine().models().adding("audit", RankOverrides.NONE).add(Workload.corpusModel("PyXGBoostAudit"));
         return bench;
     }
 

@@ -26,7 +26,10 @@ final class LargeForest {
                 Files.write(Benchmarks.scratch().resolve("forest.pmml"), pmml);
                 long before = heapInUse();
                 double seconds = Bench.seconds(() -> {
-                    Models.Added added = bench.engine().models().add("forest", pmml, RankOverrides.NONE);
+                    Models.Added added = bench.engine()
+                            .models()
+                            .adding("forest", RankOverrides.NONE)
+                            .add(pmml);
                     Preconditions.checkState(
                             "compiled".equals(added.version().description().engine()));
                 });

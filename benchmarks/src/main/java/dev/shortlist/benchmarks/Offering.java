@@ -98,7 +98,10 @@ final class Offering {
 
     private static List<Run> score(Bench bench, String data, long customers) {
         IntStream.range(1, MODELS.size())
-                .forEach(model -> bench.engine().models().add(MODELS.get(model), logistic(model), RankOverrides.NONE));
+                .forEach(model -> bench.engine()
+                        .models()
+                        .adding(MODELS.get(model), RankOverrides.NONE)
+                        .add(logistic(model)));
         bench.define("customers", Json.object().put("location", data));
         ObjectNode campaign =
                 Json.object().put("segment", "customers").put("budget", customers * BUDGET_CENTS_A_HEAD / 100);

@@ -178,6 +178,18 @@ final class OtherJobs {
                 "copy (select distinct id from customers where hash(id) % 20 = 0 order by id) to '" + file
                         + "' (format csv)",
                 null);
+        String labelled =
+                "select c.*, date '2026-01-05' as_of, (p.id is not null)::int as label from customers c left join (select distinct id from purchases"
+                        + " where date between '2026-01-06' and '2026-02-04') p using (id)";
+        time(
+                "Training set as Parquet",
+                () -> rest.save(
+                        "/api/segments/customers/dataset?as_of=2026-01-05&outcomes=purchases&format=parquet",
+                        "*/*",
+                        file),
+                "copy (" + labelled + ") to '" + file + "' (format parquet)",
+                "dataset --segment customers --as-of 2026-01-05 --outcomes purchases --out "
+                        + directory.resolve("train.parquet"));
         AtomicInteger batch = new AtomicInteger();
         time(
                 "Bounces, 2% of a list",
@@ -204,6 +216,9 @@ final class OtherJobs {
 
     /** Prints the seconds of each way of doing a job that is given. */
     private void time(String job, @Nullable Runnable warm, @Nullable String sql, @Nullable String command) {
+        if (!job.contains(System.getProperty("shortlist.job", ""))) {
+            return;
+        }
         double ours = warm == null ? Double.NaN : Bench.median(Bench.seconds(Week.ROUNDS, warm));
         double peer = sql == null ? Double.NaN : Bench.median(Bench.seconds(Week.ROUNDS, () -> duck.execute(sql)));
         double cold = command == null ? Double.NaN : Bench.seconds(() -> week.command(command));

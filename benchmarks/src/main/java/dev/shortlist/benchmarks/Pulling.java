@@ -76,7 +76,7 @@ final class Pulling {
             bench.define("customers", source(url, "benchmark_rows"));
             List<String> models = List.of("a", "b", "c", "d", "e");
             for (String model : models) {
-                bench.engine().models().add(model, Workload.corpusModel("PyXGBoostAudit"), RankOverrides.NONE);
+                bench.engine().models().adding(model, RankOverrides.NONE).add(Workload.corpusModel("PyXGBoostAudit"));
             }
             double[] seconds = Bench.inTurns(
                     3,

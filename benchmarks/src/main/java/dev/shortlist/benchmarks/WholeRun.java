@@ -125,7 +125,7 @@ final class WholeRun {
     private static void large(Bench bench, BiConsumer<String, Double> report) throws IOException {
         bench.define("large", Json.object().put("location", bench.parquet(10 * ROWS, "id")));
         bench.define("large-text", Json.object().put("location", bench.parquet(10 * ROWS, TEXT_KEY)));
-        bench.engine().models().add("flat", FLAT.getBytes(UTF_8), RankOverrides.NONE);
+        bench.engine().models().adding("flat", RankOverrides.NONE).add(FLAT.getBytes(UTF_8));
         for (List<String> each : List.of(
                 List.of("A hundred million rows", "large", "audit"),
                 List.of("A hundred million, with random text keys", "large-text", "audit"),

@@ -6,12 +6,12 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Scores a batch with several models, and combines their scores with a formula. The inputs are those of each model, concatenated in order. */
+/** Scores a batch with several models, and combines their scores with a formula. The inputs are those of each model in order, and then the formula's own columns. */
 final class CombinedEngine implements Engine {
     private final List<Engine> parts;
     private final ToDoubleFunction<double[]> formula;
 
-    /** The position of each model's first input. The last element is the total number of inputs. */
+    /** The position of each model's first input. The last element is the position of the formula's first column. */
     private final int[] starts;
 
     CombinedEngine(List<Scorer> scorers, Function<Scorer, Engine> engine, ToDoubleFunction<double[]> formula) {
@@ -40,20 +40,23 @@ final class CombinedEngine implements Engine {
             @Nullable Object[][] ownObjects = Arrays.copyOfRange(objects, starts[part], starts[part + 1]);
             sessions[part] = parts.get(part).open(ownNumbers, ownObjects, capacity);
         }
-        return new Rows(sessions, capacity);
+        return new Rows(sessions, Arrays.copyOfRange(numbers, starts[parts.size()], numbers.length), capacity);
     }
 
     private final class Rows implements Session {
         private final Session[] sessions;
-        private final double[] ofParts = new double[parts.size()];
+        private final double[][] columns;
+        private final double[] values;
         private final double[] scores;
 
-        Rows(Session[] sessions, int capacity) {
+        Rows(Session[] sessions, double[][] columns, int capacity) {
+            this.columns = columns;
+            values = new double[sessions.length + columns.length];
             this.sessions = sessions;
             scores = new double[capacity];
         }
 
-        /** Scores the rows. If any of the models cannot score a row, the row's combined score is NaN. */
+        /** Scores the rows. If any of the models cannot score a row, the row's combined score is NaN. A missing column is the formula's null. */
         @Override
         public void evaluate(int rows) {
             for (Session session : sessions) {
@@ -62,10 +65,13 @@ final class CombinedEngine implements Engine {
             for (int row = 0; row < rows; row++) {
                 boolean scored = true;
                 for (int part = 0; part < sessions.length; part++) {
-                    ofParts[part] = sessions[part].score(row) + 0.0;
-                    scored &= Double.isFinite(ofParts[part]);
+                    values[part] = sessions[part].score(row) + 0.0;
+                    scored &= Double.isFinite(values[part]);
                 }
-                scores[row] = scored ? formula.applyAsDouble(ofParts) : Double.NaN;
+                for (int column = 0; column < columns.length; column++) {
+                    values[sessions.length + column] = columns[column][row];
+                }
+                scores[row] = scored ? formula.applyAsDouble(values) : Double.NaN;
             }
         }
 

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * A model made ready to give one score, and perhaps further results beside it. Safe to share between threads.
@@ -20,10 +21,11 @@ public record Scorer(List<Input> inputs, Request request, Engine engine, Engine 
         }
     }
 
-    /** Returns a scorer that applies a formula to the scores of {@code parts}. The scorer counts as compiled only if every part is compiled. */
-    public static Scorer combining(List<Scorer> parts, Request request, ToDoubleFunction<double[]> formula) {
-        List<Input> inputs =
-                parts.stream().flatMap(part -> part.inputs.stream()).toList();
+    /** Returns a scorer that applies a formula to the scores of {@code parts}, followed by the values of {@code columns}. The scorer counts as compiled only if every part is compiled. */
+    public static Scorer combining(
+            List<Scorer> parts, List<Input> columns, Request request, ToDoubleFunction<double[]> formula) {
+        List<Input> inputs = Stream.concat(parts.stream().flatMap(part -> part.inputs.stream()), columns.stream())
+                .toList();
         Engine reference = new CombinedEngine(parts, Scorer::reference, formula);
         for (Scorer part : parts) {
             if (!part.isCompiled()) {
@@ -31,7 +33,12 @@ public record Scorer(List<Input> inputs, Request request, Engine engine, Engine 
             }
         }
         Engine compiled = new CombinedEngine(parts, Scorer::engine, formula);
-        return new Scorer(inputs, request, compiled, reference, "all the models of its formula compile");
+        return new Scorer(
+                inputs,
+                request,
+                compiled,
+                reference,
+                parts.isEmpty() ? "it is a formula over columns" : "all the models of its formula compile");
     }
 
     public Batch newBatch(TextFormat format, int capacity) {

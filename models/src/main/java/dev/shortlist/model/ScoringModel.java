@@ -2,7 +2,7 @@ package dev.shortlist.model;
 
 import java.util.List;
 
-/** Something that scores rows: a PMML file, or a formula over such files. Safe to share between threads. */
+/** Something that scores rows: a model file, or a formula over columns and other models. Safe to share between threads. */
 public interface ScoringModel {
     /** Returns the SHA-256 hash of the file that the model was loaded from. */
     String sha256();

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last migration. All but {@link ExportsMigration} and {@link AuditMigration} are files in resources/catalog. */
-    static final int SCHEMA_VERSION = 12;
+    static final int SCHEMA_VERSION = 13;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";
@@ -147,6 +147,15 @@ public final class Catalog implements AutoCloseable {
                 lock(handle, WRITE_LOCK);
             }
             return transaction.apply(handle);
+        });
+    }
+
+    /** Runs a write transaction, and then rolls it back. */
+    public <T> T rehearse(Function<Handle, T> transaction) {
+        return write(handle -> {
+            T result = transaction.apply(handle);
+            handle.rollback();
+            return result;
         });
     }
 

@@ -8,8 +8,10 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.spark.ParsedSql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
@@ -18,10 +20,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arithmetic over the scores of models, written in the filters' language and compiled to plain functions of a row. As
+ * Arithmetic over columns and the scores of models, written in the filters' language and compiled to plain functions of a row. As
  * in SQL, what is undefined is null, which here is NaN; true and false are 1 and 0.
  */
 public final class Formula {
+    private static final String QUOTING = "Put a name in `backticks` if it has a space, a hyphen or an @.";
     private static final Map<String, DoubleBinaryOperator> ARITHMETIC = Map.of(
             "Add",
             Double::sum,
@@ -56,50 +59,52 @@ public final class Formula {
             "GreaterThanOrEqual",
             order -> order >= 0);
 
-    /** A value of one row, given the scores of the models in the order of their names. */
+    /** A value of one row, given the values of the formula's names, in order. */
     private interface Term extends ToDoubleFunction<double[]> {}
 
     private final String text;
     private final List<String> names;
     private final Term root;
 
-    private Formula(String text) {
+    /** @param last the names whose values come after those of the other names */
+    private Formula(String text, Set<String> last) {
         this.text = text.strip();
-        ParsedSql tree =
-                Filter.expression(text, "formula", "Put a model's name in `backticks` if it has a hyphen or an @.");
+        ParsedSql tree = Filter.expression(text, "formula", QUOTING);
         names = tree.nodes()
                 .flatMap(node -> node.columnName().stream())
                 .distinct()
+                .sorted(Comparator.comparing(last::contains))
                 .toList();
         root = number(tree);
         if (names.isEmpty()) {
-            throw ShortlistException.invalid("A formula must name a model, as in treated - untreated.");
+            throw ShortlistException.invalid("A formula must name a column or a model, as in churn * yearly_margin.");
         }
     }
 
     public static Formula parse(String text) {
-        return new Formula(text);
+        return new Formula(text, Set.of());
     }
 
     public String text() {
         return text;
     }
 
-    /** Returns the distinct model references in the formula, such as {@code bakery} or {@code bakery@champion}. */
+    /** Returns the distinct names in the formula, such as {@code total_spend} or {@code bakery@champion}. */
     public List<String> names() {
         return names;
     }
 
-    ToDoubleFunction<double[]> function() {
-        return root;
+    /** Returns the formula as a function of the models' scores, followed by the values of these columns, each in the order of {@link #names}. */
+    ToDoubleFunction<double[]> function(Set<String> columns) {
+        return new Formula(text, columns).root;
     }
 
     private Term number(ParsedSql node) {
         String name = node.name();
         List<ParsedSql> operands = node.children();
-        int model = node.columnName().map(names::indexOf).orElse(-1);
-        if (model >= 0) {
-            return scores -> scores[model];
+        int position = node.columnName().map(names::indexOf).orElse(-1);
+        if (position >= 0) {
+            return values -> values[position];
         }
         if (node.constant().isPresent()) {
             return constant(node.constant().get().value());
@@ -166,11 +171,11 @@ public final class Formula {
 
     /** Compiles SQL's IN. The operand is evaluated once, however many items there are. */
     private static Term among(Term operand, List<Term> items) {
-        return scores -> {
-            double value = operand.applyAsDouble(scores);
+        return values -> {
+            double value = operand.applyAsDouble(values);
             double found = 0;
             for (Term item : items) {
-                double other = item.applyAsDouble(scores);
+                double other = item.applyAsDouble(values);
                 found = or(found, Double.isNaN(value) || Double.isNaN(other) ? Double.NaN : value == other ? 1 : 0);
             }
             return found;
@@ -183,36 +188,35 @@ public final class Formula {
                 .mapToObj(i ->
                         i % 2 == 0 && i + 1 < operands.size() ? condition(operands.get(i)) : number(operands.get(i)))
                 .toArray(Term[]::new);
-        return scores -> {
+        return values -> {
             for (int i = 0; i + 1 < terms.length; i += 2) {
-                if (terms[i].applyAsDouble(scores) == 1) {
-                    return terms[i + 1].applyAsDouble(scores);
+                if (terms[i].applyAsDouble(values) == 1) {
+                    return terms[i + 1].applyAsDouble(values);
                 }
             }
-            return terms.length % 2 == 1 ? terms[terms.length - 1].applyAsDouble(scores) : Double.NaN;
+            return terms.length % 2 == 1 ? terms[terms.length - 1].applyAsDouble(values) : Double.NaN;
         };
     }
 
     private static Term constant(@Nullable Object literal) {
         if (literal != null && !(literal instanceof Number)) {
-            throw ShortlistException.invalid(
-                    "A formula holds only numbers and models, and " + Names.quote(literal.toString())
-                            + " is neither. Put a model's name in `backticks` if it has a hyphen or an @.");
+            throw ShortlistException.invalid("A formula holds only numbers, columns of numbers and models, and "
+                    + Names.quote(literal.toString()) + " is none of those. " + QUOTING);
         }
         double value = literal == null ? Double.NaN : ((Number) literal).doubleValue();
-        return scores -> value;
+        return values -> value;
     }
 
     private static Term map(Term operand, DoubleUnaryOperator function) {
-        return scores -> function.applyAsDouble(operand.applyAsDouble(scores));
+        return values -> function.applyAsDouble(operand.applyAsDouble(values));
     }
 
     private static Term fold(List<Term> operands, DoubleBinaryOperator operator) {
         Term[] terms = operands.toArray(Term[]::new);
-        return scores -> {
-            double value = terms[0].applyAsDouble(scores);
+        return values -> {
+            double value = terms[0].applyAsDouble(values);
             for (int i = 1; i < terms.length; i++) {
-                value = operator.applyAsDouble(value, terms[i].applyAsDouble(scores));
+                value = operator.applyAsDouble(value, terms[i].applyAsDouble(values));
             }
             return value;
         };

@@ -1,6 +1,9 @@
 package dev.shortlist.registry;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Input;
@@ -12,13 +15,14 @@ import dev.shortlist.model.ScoringModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Formula}, with the model versions that its names meant when it was added. */
+/** A {@link Formula}, with the model versions and columns that its names meant when it was added. */
 final class FormulaModel implements ScoringModel {
     /** The most PMML models that one row may need, through any depth of formulas. */
     private static final int MAX_MODELS = 50;
@@ -27,10 +31,12 @@ final class FormulaModel implements ScoringModel {
      * What is stored in place of a PMML file.
      *
      * @param parts the model versions, in the order in which the formula names them
+     * @param columns the other names, in that order too; null if there are none
      */
     record Definition(
             @JsonProperty("formula") String formula,
-            @JsonProperty("parts") List<Part> parts) {}
+            @JsonProperty("parts") List<Part> parts,
+            @JsonProperty("columns") @Nullable List<String> columns) {}
 
     /** One model version, and what it ranks by. */
     record Part(
@@ -54,6 +60,7 @@ final class FormulaModel implements ScoringModel {
     private final Definition definition;
     private final Formula formula;
     private final List<ScoringModel> models;
+    private final List<Input> columns;
     private final List<Scorer.Request> requests = new ArrayList<>();
     private final Map<Scorer.Request, Scorer> scorers = new ConcurrentHashMap<>();
 
@@ -62,6 +69,9 @@ final class FormulaModel implements ScoringModel {
         this.definition = definition;
         formula = Formula.parse(definition.formula);
         models = definition.parts.stream().map(part -> load.apply(part.sha256)).toList();
+        columns = requireNonNullElse(definition.columns, List.<String>of()).stream()
+                .map(name -> new Input(name, Input.Type.DOUBLE, List.of(), null, List.of(), List.of()))
+                .toList();
         Streams.forEachPair(definition.parts.stream(), models.stream(), (part, model) -> {
             try {
                 requests.add(new Scorer.Request(
@@ -95,7 +105,8 @@ final class FormulaModel implements ScoringModel {
 
     @Override
     public List<Input> inputs() {
-        return models.stream().flatMap(model -> model.inputs().stream()).toList();
+        return Stream.concat(models.stream().flatMap(model -> model.inputs().stream()), columns.stream())
+                .toList();
     }
 
     @Override
@@ -106,7 +117,7 @@ final class FormulaModel implements ScoringModel {
 
     @Override
     public boolean isVerified() {
-        return models.stream().allMatch(ScoringModel::isVerified);
+        return columns.isEmpty() && models.stream().allMatch(ScoringModel::isVerified);
     }
 
     @Override
@@ -116,17 +127,20 @@ final class FormulaModel implements ScoringModel {
 
     @Override
     public Scorer referenceScorer(Scorer.Request request, String why) {
-        return combined(request, (model, own) -> model.referenceScorer(own, why));
+        return combined(request, (model, own) -> model.referenceScorer(own, why))
+                .onReference(why);
     }
 
     private Scorer combined(Scorer.Request request, BiFunction<ScoringModel, Scorer.Request, Scorer> scorer) {
+        List<Scorer> parts =
+                Streams.zip(models.stream(), requests.stream(), scorer).toList();
         return Scorer.combining(
-                Streams.zip(models.stream(), requests.stream(), scorer).toList(), request, formula.function());
+                parts, columns, request, formula.function(Set.copyOf(Lists.transform(columns, Input::name))));
     }
 
     private int size() {
         return models.stream()
-                .mapToInt(model -> model instanceof FormulaModel inner ? inner.size() : 1)
+                .mapToInt(model -> model instanceof FormulaModel inner ? Math.max(1, inner.size()) : 1)
                 .sum();
     }
 }

@@ -11,6 +11,7 @@ import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Input;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.source.Table;
 import dev.shortlist.text.TextFormat;
 import java.util.ArrayList;
@@ -37,6 +38,17 @@ public final class InputBinding {
 
     /** Returns each input's column: the column that {@code map} names, else the column of the same name, else the only match ignoring case and spacing. */
     public static List<String> bind(List<Input> inputs, Map<String, String> map, Table table, String model) {
+        return bind(inputs, map, table, model, List.of());
+    }
+
+    /** @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name */
+    public static List<String> bind(
+            ScoringModel scoring, Map<String, String> map, Table table, String model, List<String> otherModels) {
+        return bind(scoring.inputs(), map, table, model, scoring instanceof FormulaModel ? otherModels : List.of());
+    }
+
+    private static List<String> bind(
+            List<Input> inputs, Map<String, String> map, Table table, String model, List<String> otherModels) {
         Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
         ListMultimap<String, String> inputsByFold = Multimaps.index(names, Names::fold);
         ListMultimap<String, String> columnsByFold = Multimaps.index(table.columns(), Names::fold);
@@ -64,7 +76,7 @@ public final class InputBinding {
                 problems.check(
                         mapped.containsKey(input.name())
                                 ? () -> table.column(wanted)
-                                : () -> refuse(input, found, free, table, model));
+                                : () -> refuse(input, found, free, table, model, otherModels));
             }
         }
         if (unbound > MAX_REPORTED) {
@@ -78,12 +90,17 @@ public final class InputBinding {
      * @param found the columns that match the input's name
      * @param others the columns that may be suggested, because no other input has their name
      */
-    private static void refuse(Input input, List<String> found, List<String> others, Table table, String model) {
+    private static void refuse(
+            Input input, List<String> found, List<String> others, Table table, String model, List<String> otherModels) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
         String trouble = found.isEmpty()
                 ? "has no such column."
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
                                 .orElse(" Its columns are: " + Names.list(table.columns()) + ".")
+                        + Names.nearest(input.name(), otherModels)
+                                .map(name -> " If you meant the model " + Names.quote(name)
+                                        + ", add the formula again with that name.")
+                                .orElse("")
                 : "has several that it could be: " + Names.list(found) + ".";
         throw ShortlistException.invalid(Message.of(
                 "Model " + model + " needs " + Names.quote(input.name()) + ", and " + table.title() + " " + trouble

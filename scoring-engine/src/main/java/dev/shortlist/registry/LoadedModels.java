@@ -26,8 +26,8 @@ final class LoadedModels {
                     (sha256, loaded) -> Math.min(MAX_FILE_BYTES * 3 / 4, Math.max(loaded.bytes, 1 << 18)))
             .build();
 
-    /** The loaded formulas. A formula keeps its component models in memory, so it is cached only while something uses it. */
-    private static final Cache<String, FormulaModel> FORMULAS =
+    /** Every model that something still refers to. A formula keeps its component models in memory, so it is cached only here. */
+    private static final Cache<String, ScoringModel> IN_USE =
             CacheBuilder.newBuilder().weakValues().build();
 
     private LoadedModels() {}
@@ -35,12 +35,12 @@ final class LoadedModels {
     /** Returns the cached model with this SHA-256, or null if the model is not loaded. */
     static @Nullable ScoringModel find(String sha256) {
         Loaded loaded = CACHE.getIfPresent(sha256);
-        return loaded != null ? loaded.model : FORMULAS.getIfPresent(sha256);
+        return loaded != null ? loaded.model : IN_USE.getIfPresent(sha256);
     }
 
-    static FormulaModel keep(FormulaModel formula) {
-        FORMULAS.put(formula.sha256(), formula);
-        return formula;
+    static <M extends ScoringModel> M keep(M model) {
+        IN_USE.put(model.sha256(), model);
+        return model;
     }
 
     /** @param pmml called only if the model is not loaded */
@@ -48,7 +48,7 @@ final class LoadedModels {
         try {
             return CACHE.get(sha256, () -> {
                         byte[] bytes = pmml.get();
-                        return new Loaded(PmmlModel.load(bytes), bytes.length);
+                        return new Loaded(keep(PmmlModel.load(sha256, bytes)), bytes.length);
                     })
                     .model;
         } catch (ExecutionException | UncheckedExecutionException | ExecutionError e) {

@@ -8,17 +8,18 @@ import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.storage.Folder;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The PMML files and formulas of a workspace, each stored once under its SHA-256. */
+/** The model files and formulas of a workspace, each stored once under its SHA-256. A converted file is stored beside its PMML. */
 public record ModelFiles(Folder folder) {
 
     /** Reads a user's file, plain or gzip. */
     public static byte[] read(String location) {
         Folder file = Folder.at(location);
         if (!file.exists("") || file.isDirectory("")) {
-            throw ShortlistException.invalid("There is no PMML file " + file + ". Check the path.");
+            throw ShortlistException.invalid("There is no model file " + file + ". Check the path.");
         }
         return file.io("", () -> {
             try (InputStream in = file.open("")) {
@@ -28,27 +29,39 @@ public record ModelFiles(Folder folder) {
     }
 
     /** Loads and checks a file, without storing it. */
-    public static PmmlModel check(byte[] pmml) {
-        return LoadedModels.get(PmmlModel.sha256(pmml), () -> pmml);
+    public static PmmlModel check(byte[] file) {
+        return LoadedModels.get(PmmlModel.sha256(file), () -> PmmlModel.toPmml(file));
     }
 
-    public void store(PmmlModel model, byte[] pmml) {
-        if (!folder.exists(file(model.sha256()))) {
-            folder.write(file(model.sha256()), out -> out.write(pmml));
+    public void store(PmmlModel model, byte[] file) {
+        if (!folder.exists(pmmlFile(model.sha256()))) {
+            byte[] pmml = PmmlModel.toPmml(file);
+            if (!Arrays.equals(pmml, file)) {
+                folder.write(originalFile(model.sha256()), out -> out.write(file));
+            }
+            folder.write(pmmlFile(model.sha256()), out -> out.write(pmml));
         }
     }
 
-    FormulaModel store(FormulaModel.Definition definition) {
+    /** Loads and checks a formula, without storing it. */
+    FormulaModel check(FormulaModel.Definition definition) {
         String sha256 = PmmlModel.sha256(Json.write(definition).getBytes(UTF_8));
-        FormulaModel model = new FormulaModel(sha256, definition, this::load);
-        if (!folder.exists(formulaFile(sha256))) {
-            folder.writeJson(formulaFile(sha256), definition);
-        }
-        return model;
+        return LoadedModels.keep(new FormulaModel(sha256, definition, this::load));
     }
 
-    public byte[] bytes(String sha256) {
-        return folder.read(file(sha256));
+    void store(FormulaModel model) {
+        if (!folder.exists(formulaFile(model.sha256()))) {
+            folder.writeJson(formulaFile(model.sha256()), model.definition());
+        }
+    }
+
+    public byte[] pmml(String sha256) {
+        return folder.read(pmmlFile(sha256));
+    }
+
+    /** Returns the file that the user added, which is the PMML unless the file was converted. */
+    public byte[] original(String sha256) {
+        return folder.exists(originalFile(sha256)) ? folder.read(originalFile(sha256)) : pmml(sha256);
     }
 
     /** Loads a PMML model or a formula by its SHA-256, using this JVM's cache. Works on the driver and on executors. */
@@ -60,7 +73,7 @@ public record ModelFiles(Folder folder) {
         return folder.exists(formulaFile(sha256))
                 ? LoadedModels.keep(new FormulaModel(
                         sha256, folder.readJson(formulaFile(sha256), FormulaModel.Definition.class), this::load))
-                : LoadedModels.get(sha256, () -> bytes(sha256));
+                : LoadedModels.get(sha256, () -> pmml(sha256));
     }
 
     /** Returns a model's SHA-256 and, for a formula, that of every model which it uses at any depth. */
@@ -76,7 +89,11 @@ public record ModelFiles(Folder folder) {
         return "models/" + sha256 + ".formula";
     }
 
-    private static String file(String sha256) {
+    private static String originalFile(String sha256) {
+        return "models/" + sha256 + ".original";
+    }
+
+    private static String pmmlFile(String sha256) {
         return "models/" + sha256 + ".pmml";
     }
 }

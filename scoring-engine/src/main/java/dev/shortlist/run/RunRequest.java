@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A run as a user asks for it.
  *
  * @param segment the segment's name; null if {@code data} and {@code where} define the rows instead
- * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code pmml}
+ * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code modelFile}
  * @param asOf what {@code current_date} is to mean; null for today
  */
 public record RunRequest(
@@ -37,7 +37,7 @@ public record RunRequest(
         List<String> keep,
         Map<String, String> map,
         String model,
-        byte @Nullable [] pmml,
+        byte @Nullable [] modelFile,
         RankOverrides ranking,
         RunSpec.Options options,
         @Nullable LocalDate asOf) {
@@ -50,11 +50,11 @@ public record RunRequest(
     public RunSpec resolve(Sources sources, Definitions<SegmentDefinition> segments, Models models) {
         Problems problems = new Problems();
         SegmentDefinition defined = segment == null ? null : problems.attempt(() -> segments.get(segment));
-        ModelVersion version = pmml != null ? null : problems.attempt(() -> models.resolve(model));
-        PmmlModel file = pmml == null ? null : problems.attempt(() -> ModelFiles.check(pmml));
+        ModelVersion version = modelFile != null ? null : problems.attempt(() -> models.resolve(model));
+        PmmlModel file = modelFile == null ? null : problems.attempt(() -> ModelFiles.check(modelFile));
         problems.throwIfAny();
         if (file != null) {
-            models.files().store(file, requireNonNull(pmml));
+            models.files().store(file, requireNonNull(modelFile));
         }
         SegmentDefinition base = defined != null ? defined : new SegmentDefinition("", where, List.of(), Map.of());
         Map<String, String> mapping = new LinkedHashMap<>(base.map());

@@ -8,6 +8,7 @@ import dev.shortlist.commit.Attempt;
 import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.Models;
 import dev.shortlist.run.incremental.IncrementalPlan;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.plan.Pass;
@@ -78,7 +79,8 @@ public final class Runner {
                     specs,
                     specs.get(0).today(asOf),
                     () -> sources.open(specs.get(0).source()),
-                    models);
+                    models,
+                    new Models(catalog, models).names());
         } catch (ShortlistException e) {
             specs.forEach(spec -> runs.noteFailedStart(spec, asOf));
             throw e;
@@ -209,7 +211,12 @@ public final class Runner {
     private Pass plan(List<Run> started) {
         Run first = started.get(0);
         Supplier<Table> open = () -> sources.open(first.spec().source(), Connector.Purpose.RUN, first.snapshots());
-        return Pass.of(started.stream().map(Run::spec).toList(), first.today(), open, models);
+        return Pass.of(
+                started.stream().map(Run::spec).toList(),
+                first.today(),
+                open,
+                models,
+                new Models(catalog, models).names());
     }
 
     /** Reads one state of the source, and writes each run's score or reject for every row to intermediate files. */

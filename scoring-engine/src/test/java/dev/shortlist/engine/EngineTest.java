@@ -139,7 +139,7 @@ public abstract class EngineTest {
     protected void define(String source, String segment, byte[] pmml) {
         source("s", source);
         segment("s", "{source: s, " + segment + "}");
-        engine.models().add("m", pmml, RankOverrides.NONE);
+        engine.models().adding("m", RankOverrides.NONE).add(pmml);
     }
 
     protected RunSpec spec(String options) {

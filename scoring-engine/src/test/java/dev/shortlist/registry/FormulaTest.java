@@ -8,6 +8,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FormulaTest extends EngineTest {
     private ModelVersion formula(String name, String text) {
         return engine.models()
-                .add(name, Formula.parse(text), RankOverrides.NONE)
+                .adding(name, RankOverrides.NONE)
+                .add(Formula.parse(text))
                 .version();
     }
 
@@ -41,7 +43,7 @@ class FormulaTest extends EngineTest {
         for (Row row : session.sql("select *, double(" + text
                         + ") from (select double(id div 9 - 4) / 2 a, double(id % 9 - 4) / 2 b from range(81))")
                 .collectAsList()) {
-            double ours = formula.function()
+            double ours = formula.function(Set.of())
                     .applyAsDouble(formula.names().stream()
                             .mapToDouble(name -> row.<Double>getAs(name))
                             .toArray());
@@ -56,12 +58,12 @@ class FormulaTest extends EngineTest {
         write("data.csv", "id,x,y\n1,5,1\n2,3,2\n3,?,1\n4,9,0\n");
         source("s", "{location: data.csv, key: id}");
         segment("s", "{source: s}");
-        engine.models().add("treated", Pmml.sumOf("x", "y"), RankOverrides.NONE);
-        engine.models().add("not-treated", Pmml.sumOf("y"), RankOverrides.NONE);
+        engine.models().adding("treated", RankOverrides.NONE).add(Pmml.sumOf("x", "y"));
+        engine.models().adding("not-treated", RankOverrides.NONE).add(Pmml.sumOf("y"));
         formula("uplift", "treated - `not-treated`");
         assertThat(formula("m", "uplift / `not-treated@1`").description().parts())
                 .containsExactly("uplift@1", "not-treated@1");
-        engine.models().add("treated", Pmml.sumOf("y"), RankOverrides.NONE);
+        engine.models().adding("treated", RankOverrides.NONE).add(Pmml.sumOf("y"));
         Run run = run("max_rejects: 50%");
         assertThat(rows(run)).containsExactly(List.of("1", 5.0, 1L), List.of("2", 1.5, 2L));
         assertThat(rejects(run))
@@ -77,7 +79,7 @@ class FormulaTest extends EngineTest {
         assertThat(engine.models().resolve("uplift").description().parts()).contains("treated@1");
         assertThatThrownBy(() -> engine.models().remove("treated")).hasMessageContaining("in use by model uplift");
         assertThatThrownBy(() -> formula("uplift", "m * 2")).hasMessageContaining("itself");
-        assertThatThrownBy(() -> formula("other", "treatd + 1")).hasMessageContaining("Did you mean \"treated\"");
+        assertThatThrownBy(() -> formula("other", "`treatd@1` + 1")).hasMessageContaining("Did you mean \"treated\"");
         assertThatThrownBy(() -> formula("other", "treated > 1")).hasMessageContaining("needs a number");
     }
 
@@ -87,21 +89,17 @@ class FormulaTest extends EngineTest {
         source("s", "{location: data.csv, key: id}");
         segment("s", "{source: s}");
         engine.models()
-                .add(
-                        "first",
-                        Pmml.stump(
-                                Pmml.category("x", "string", "a", "b"),
-                                "",
-                                "<SimplePredicate field='x' operator='equal' value='a'/>"),
-                        RankOverrides.NONE);
+                .adding("first", RankOverrides.NONE)
+                .add(Pmml.stump(
+                        Pmml.category("x", "string", "a", "b"),
+                        "",
+                        "<SimplePredicate field='x' operator='equal' value='a'/>"));
         engine.models()
-                .add(
-                        "second",
-                        Pmml.stump(
-                                Pmml.category("x", "string", "c", "b", "a"),
-                                "",
-                                "<SimplePredicate field='x' operator='equal' value='b'/>"),
-                        RankOverrides.NONE);
+                .adding("second", RankOverrides.NONE)
+                .add(Pmml.stump(
+                        Pmml.category("x", "string", "c", "b", "a"),
+                        "",
+                        "<SimplePredicate field='x' operator='equal' value='b'/>"));
         formula("m", "`first` + 10 * `second`");
         Run run = run("");
         assertThat(rows(run)).containsExactly(List.of("2", 10.0, 1L), List.of("1", 1.0, 2L));

@@ -16,14 +16,18 @@ class ModelsTest extends EngineTest {
     @Test
     void theSameBytesMakeNoNewVersionUnlessTheyRankByAnotherThing() {
         Models models = engine.models();
-        assertThat(models.add("risk", FIRST, new RankOverrides("bad", null, true))
+        assertThat(models.adding("risk", new RankOverrides("bad", null, true))
+                        .add(FIRST)
                         .created())
                 .isTrue();
-        assertThat(models.add("risk", FIRST, RankOverrides.NONE).created()).isFalse();
-        assertThat(models.add("risk", FIRST, new RankOverrides("BAD", null, null))
+        assertThat(models.adding("risk", RankOverrides.NONE).add(FIRST).created())
+                .isFalse();
+        assertThat(models.adding("risk", new RankOverrides("BAD", null, null))
+                        .add(FIRST)
                         .created())
                 .isFalse();
-        assertThat(models.add("risk", FIRST, new RankOverrides("good", null, null))
+        assertThat(models.adding("risk", new RankOverrides("good", null, null))
+                        .add(FIRST)
                         .version()
                         .version())
                 .isEqualTo(2);
@@ -31,21 +35,23 @@ class ModelsTest extends EngineTest {
 
     @Test
     void aVersionInheritsItsRankingAndIsRefusedIfThatNoLongerFits() {
-        engine.models().add("risk", FIRST, new RankOverrides("bad", null, true));
+        engine.models().adding("risk", new RankOverrides("bad", null, true)).add(FIRST);
         assertThat(engine.models()
-                        .add("risk", SECOND, RankOverrides.NONE)
+                        .adding("risk", RankOverrides.NONE)
+                        .add(SECOND)
                         .version()
                         .rankBy())
                 .isEqualTo(new RankBy("bad", null, true));
-        assertThatThrownBy(() -> engine.models().add("risk", Pmml.sumOf("x"), RankOverrides.NONE))
+        assertThatThrownBy(
+                        () -> engine.models().adding("risk", RankOverrides.NONE).add(Pmml.sumOf("x")))
                 .hasMessageContaining("inherits the class or output of risk@2");
     }
 
     @Test
     void aPlainNameIsTheChampionElseTheNewest() {
         Models models = engine.models();
-        models.add("risk", FIRST, RankOverrides.NONE);
-        models.add("risk", SECOND, RankOverrides.NONE);
+        models.adding("risk", RankOverrides.NONE).add(FIRST);
+        models.adding("risk", RankOverrides.NONE).add(SECOND);
         assertThat(models.resolve("risk")).hasToString("risk@2");
         assertThatThrownBy(() -> models.resolve("risk@champion")).hasMessageContaining("no version or alias");
         models.alias("risk", "champion", "1");

@@ -186,7 +186,8 @@ class RunnerTest extends EngineTest {
                 List.of(spec("")),
                 LocalDate.EPOCH,
                 () -> engine.sources().open(spec("").source()),
-                engine.models().files())) {
+                engine.models().files(),
+                List.of())) {
             assertThat(pass.rows().dataset().queryExecution().executedPlan().toString())
                     .contains("ReadSchema: struct<id:bigint,x:bigint>");
         }

@@ -31,7 +31,7 @@ class SeveralModelsTest extends EngineTest {
 
     private void defineBoth(String source, String segment) {
         define(source, segment, Pmml.sumOf("x"));
-        engine.models().add("n", Pmml.sumOf("y"), RankOverrides.NONE);
+        engine.models().adding("n", RankOverrides.NONE).add(Pmml.sumOf("y"));
     }
 
     private static Lineage.Increment increment(Run run) {
@@ -66,7 +66,7 @@ class SeveralModelsTest extends EngineTest {
     void aRunThatFailsItsChecksLeavesTheOthersPublishedAndRunsResumeTogether() {
         write("data.csv", "id,x,y,z\n1,1,?,?\n2,2,?,?\n3,3,3,4\n");
         defineBoth("{location: data.csv, key: id}", "");
-        engine.models().add("o", Pmml.sumOf("z"), RankOverrides.NONE);
+        engine.models().adding("o", RankOverrides.NONE).add(Pmml.sumOf("z"));
         assertThat(together("n", "m", "o"))
                 .extracting(Run::status)
                 .containsExactly(Run.Status.FAILED, Run.Status.SUCCEEDED, Run.Status.FAILED);
@@ -84,7 +84,7 @@ class SeveralModelsTest extends EngineTest {
     void aChampionAndItsChallengerEachBuildOnTheirOwnLastRun() {
         write("data/a.csv", "id,x,y\n1,1,2\n2,2,1\n");
         defineBoth("{location: data, key: id}", "");
-        engine.models().add("m", Pmml.sumOf("y"), RankOverrides.NONE);
+        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("y"));
         engine.models().alias("m", "champion", "1");
         Run champion = together("m").get(0);
         Run challenger = together("m@2").get(0);

@@ -126,7 +126,7 @@ class SpreadsheetTest extends EngineTest {
                 .store(upload, new ByteArrayInputStream(workbook(SpreadsheetTest::customers)), "s", "admin");
         engine.sources().definitions().put("s", upload, "admin");
         segment("s", "{source: s, keep: [joined, note]}");
-        engine.models().add("m", Pmml.sumOf("x"), RankOverrides.NONE);
+        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("x"));
         assertThat(rows(run(""))).isEqualTo(CUSTOMERS);
 
         ByteArrayOutputStream packed = new ByteArrayOutputStream();

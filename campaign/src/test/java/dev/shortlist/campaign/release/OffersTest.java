@@ -50,7 +50,9 @@ class OffersTest extends CampaignTest {
         write("data.csv", csv);
         source("s", "{location: data.csv, key: id}");
         segment("s", "{source: s, keep: [margin, home]}");
-        Stream.of("a", "b").forEach(model -> engine.models().add(model, Pmml.sumOf(model), RankOverrides.NONE));
+        Stream.of("a", "b")
+                .forEach(model ->
+                        engine.models().adding(model, RankOverrides.NONE).add(Pmml.sumOf(model)));
         score("a", "b");
     }
 
@@ -320,7 +322,7 @@ class OffersTest extends CampaignTest {
     @Test
     void whatMakesNoSenseIsRefusedOrPointedOut() {
         customers("id,a,b,margin,home\n1,0.5,7,10,x\n");
-        engine.models().add("risk", Pmml.sumOf("a"), new RankOverrides(null, null, true));
+        engine.models().adding("risk", new RankOverrides(null, null, true)).add(Pmml.sumOf("a"));
         Map.of(
                         "offers: {x: {model: risk, value: 1}}",
                         "lowest score is the best",

@@ -49,7 +49,9 @@ class RulesTest extends CampaignTest {
     void theHillstromTiesAreBrokenOrAllTaken() {
         source("s", "{location: '" + Corpus.shared("data/hillstrom.csv") + "'}");
         segment("s", "{source: s}");
-        engine.models().add("m", Pmml.sumOf("recency"), yaml("{ascending: true}", RankOverrides::read));
+        engine.models()
+                .adding("m", yaml("{ascending: true}", RankOverrides::read))
+                .add(Pmml.sumOf("recency"));
         run("");
         campaign("exact", "top: 10%");
         campaign("all", "top: 10%, ties: include");

@@ -90,7 +90,12 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         }
         pass.close();
         List<ScoredPieces> fresh = scoring.score(
-                Pass.of(pass.plans().stream().map(Plan::spec).toList(), pass.today(), changed::table, scoring.models()),
+                Pass.of(
+                        pass.plans().stream().map(Plan::spec).toList(),
+                        pass.today(),
+                        changed::table,
+                        scoring.models(),
+                        List.of()),
                 run -> List.of());
         return Streams.zip(fresh.stream(), plans.stream(), (pieces, plan) -> withUnchanged(pieces, plan, changed))
                 .toList();

@@ -57,8 +57,12 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
         }
     }
 
-    /** @param specs the runs, which must all have the same segment and source */
-    public static Pass of(List<RunSpec> specs, LocalDate today, Supplier<Table> open, ModelFiles files) {
+    /**
+     * @param specs the runs, which must all have the same segment and source
+     * @param modelNames the workspace's models, to suggest for a formula's missing column
+     */
+    public static Pass of(
+            List<RunSpec> specs, LocalDate today, Supplier<Table> open, ModelFiles files, List<String> modelNames) {
         List<ScoringModel> models =
                 specs.stream().map(spec -> files.load(spec.sha256())).toList();
         Problems problems = new Problems();
@@ -74,7 +78,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
             List<Plan> plans = Streams.zip(
                             specs.stream(),
                             models.stream(),
-                            (spec, model) -> problems.attempt(() -> Plan.of(spec, today, table, model)))
+                            (spec, model) -> problems.attempt(() -> Plan.of(spec, today, table, model, modelNames)))
                     .toList();
             problems.throwIfAny();
             return new Pass(table, today, plans);

@@ -44,13 +44,17 @@ public record Plan(
         RunSpec spec, Table table, Scorer scorer, List<String> inputs, List<Field> fields, Set<String> columns) {
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
-    static Plan of(RunSpec spec, LocalDate today, Table table, ScoringModel model) {
+    static Plan of(RunSpec spec, LocalDate today, Table table, ScoringModel model, List<String> modelNames) {
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound filter = problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
-        List<String> inputs = problems.attempt(
-                () -> InputBinding.bind(model.inputs(), spec.segment().map(), table, spec.modelTitle()));
+        List<String> inputs = problems.attempt(() -> InputBinding.bind(
+                model,
+                spec.segment().map(),
+                table,
+                spec.modelTitle(),
+                modelNames.stream().filter(name -> !name.equals(spec.model())).toList()));
         Kept kept = new Kept(table, model.results());
         spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
         problems.check(() -> kept.checkNames());

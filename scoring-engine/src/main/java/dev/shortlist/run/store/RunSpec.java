@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that decides a run's result but the data, fixed when the run is asked for.
  *
  * @param segmentName null for data given by its path
- * @param model the model's name; null for a PMML file given by its path
+ * @param model the model's name; null for a file given by its path
  * @param modelTitle how messages refer to the model: {@code bakery@3}, or the file's name
  * @param trial whether anything was given by path or overridden, or a modeler loosened its checks; a campaign takes such a run only by its id
  * @param asOfDate what {@code current_date} means, if not the day on which the run reads its source

@@ -162,7 +162,7 @@ class IncrementalTest extends EngineTest {
         assertThat(reason("")).contains("changed its type");
         database.execute("update cdc set seq = 5");
         assertThat(reason("")).contains("no longer reaches back");
-        engine.models().add("m", Pmml.sumOf("x", "y"), RankOverrides.NONE);
+        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("x", "y"));
         assertThat(reason("")).contains("model version");
         segment("s", "{source: s, keep: [y]}");
         assertThat(reason("")).contains("segment's definition");
@@ -307,7 +307,7 @@ class IncrementalTest extends EngineTest {
                 "create table cdc as select 1 id, 1 seq");
         source("s", database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"));
         segment("s", "{source: s, keep: [region, flag, since, share, spend]}");
-        engine.models().add("m", Pmml.sumOf("x"), new RankOverrides(null, null, ascending));
+        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(Pmml.sumOf("x"));
         Run before = run(OPTIONS);
         for (String change : List.of(
                 "delete from t where x < 12 or x = 39",
@@ -366,9 +366,10 @@ class IncrementalTest extends EngineTest {
                 scoreByX(database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"), "keep: [note]", "");
         // A night's 39 rows, or 47 MB, are too few to be cut into ranges. The third night takes the file past 128 MiB.
         for (int night = 0; night < 3; night++) {
-            database.execute("with added as (insert into t select id, id % 7, repeat('n', 1200000) from generate_series("
-                    + (39 * night + 1) + ", " + (39 * night + 39)
-                    + ") id returning id) insert into cdc select id, id from added");
+            database.execute(
+                    "with added as (insert into t select id, id % 7, repeat('n', 1200000) from generate_series("
+                            + (39 * night + 1) + ", " + (39 * night + 39)
+                            + ") id returning id) insert into cdc select id, id from added");
             run = run("");
             assertThat(run.published().lineage().fullReason()).isNull();
         }

@@ -74,7 +74,7 @@ class RankingTest extends EngineTest {
                 .sorted(byScore.thenComparingLong(customer -> hash(customer.key)))
                 .toList();
 
-        engine.models().add("m", Pmml.sumOf("x"), new RankOverrides(null, null, ascending));
+        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(Pmml.sumOf("x"));
         for (String format : List.of("csv", "parquet")) {
             Collections.shuffle(customers, random);
             int pieces = 1 + random.nextInt(9);

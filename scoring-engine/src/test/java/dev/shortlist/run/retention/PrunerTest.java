@@ -128,9 +128,9 @@ class PrunerTest extends EngineTest {
     void aRunOfARemovedFormulaKeepsTheFilesOfItsModels() throws IOException {
         write("data.csv", "id,x\n1,1\n2,?\n");
         define("{location: data.csv, key: id}", "", Pmml.sumOf("x"));
-        engine.models().add("inner", Formula.parse("2 * m"), RankOverrides.NONE);
-        engine.models().add("outer", Formula.parse("inner + 1"), RankOverrides.NONE);
-        engine.models().add("unused", Pmml.sumOf("y"), RankOverrides.NONE);
+        engine.models().adding("inner", RankOverrides.NONE).add(Formula.parse("2 * m"));
+        engine.models().adding("outer", RankOverrides.NONE).add(Formula.parse("inner + 1"));
+        engine.models().adding("unused", RankOverrides.NONE).add(Pmml.sumOf("y"));
         List<String> needed = Stream.of("m", "inner", "outer")
                 .map(name -> engine.models().resolve(name).sha256())
                 .toList();
