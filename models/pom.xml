@@ -35,6 +35,10 @@
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-jdk14</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>org.jpmml</groupId>
+          <artifactId>pmml-converter-testing</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -45,6 +49,10 @@
         <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-jdk14</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.jpmml</groupId>
+          <artifactId>pmml-converter-testing</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -15,17 +15,18 @@
   @if(view.may().exportTrainingSets().isGranted())
     <article data-page="/segments/${name}">
       <h2>Download a training set</h2>
-      <p class="muted">It has each customer's columns as of each day, and the label 1 if an outcome followed. Only a source whose query uses <code>current_date</code> gives past values. Any other gives today's, which may reveal the outcomes.</p>
+      <p class="muted">It has each customer's columns as of each day, and the label 1 if an outcome followed. </p>
       <form method="get" action="/segments/${name}/dataset">
         <div class="grid">
-          @template.parts.field(label = "As of these days", name = "as_of", required = true, hint = "Such as 2026-04-01, 2026-05-01")
-          @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources, none = "")
-          @template.parts.field(label = "Days after", name = "days", hint = "If not 30")
+          @template.parts.field(label = "As of these days", name = "as_of", value = view.asked("as_of"), required = true, hint = "Such as 2026-04-01, 2026-05-01")
+          @template.parts.select(label = "Outcomes", name = "outcomes", value = view.asked("outcomes"), choices = sources, none = "")
+          @template.parts.field(label = "Days after", name = "days", value = view.asked("days"), hint = "If not 30")
         </div>
         <div class="grid">
-          @template.parts.field(label = "Outcome rows that count", name = "response", hint = "Such as amount > 0, if not all")
-          @template.parts.field(label = "Date column of the outcomes", name = "date_column", hint = "If there are several")
+          @template.parts.field(label = "Outcome rows that count", name = "response", value = view.asked("response"), hint = "Such as amount > 0, if not all")
+          @template.parts.field(label = "Date column of the outcomes", name = "date_column", value = view.asked("date_column"), hint = "If there are several")
         </div>
+        @template.parts.check(label = "I have checked, go ahead", name = "confirm")
         <p class="actions"><button class="outline">Download CSV</button> <button class="outline" name="format" value="parquet">Download Parquet</button></p>
       </form>
     </article>

@@ -680,7 +680,7 @@ paths:
         - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, parquet]}}
       responses:
         '200':
-          description: The rows, with the headers Shortlist-Count, Shortlist-Positives, Shortlist-Guarded-Cells, Shortlist-Checksum, and a Shortlist-Warning for each warning
+          description: The rows, with the headers Shortlist-Count, Shortlist-Positives, Shortlist-Checksum, and a Shortlist-Warning for each warning
           content:
             text/csv: {schema: {type: string}}
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}

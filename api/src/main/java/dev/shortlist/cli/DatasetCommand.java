@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.TrainingRequest;
 import dev.shortlist.campaign.measure.TrainingSet;
 import dev.shortlist.display.Grid;
@@ -75,17 +76,18 @@ final class DatasetCommand extends Subcommand {
         TrainingRequest request =
                 requests().trainingSet(segment, flags("as_of", "outcomes", "days", "response", "date_column"));
         Destinations destinations = out.required(engine());
-        TrainingSet written = exports.exportTrainingSet(CALLER, () -> request, destinations.all());
+        TrainingSet written = exports.exportTrainingSet(CALLER, () -> request, Confirmation.GIVEN, destinations.all());
         Grid days = Grid.of(written.days())
                 .column("as of", day -> day.asOf().toString())
-                .column("outcomes until", day -> day.to().toString())
+                .column("date column", day -> day.window().dateColumn())
+                .column("until", day -> day.window().to().toString())
                 .column("rows", day -> Numbers.count(day.count()))
                 .column("label 1", day -> Numbers.count(day.positives()))
                 .build();
         return print(
                 new Output(written, destinations.toString()),
                 () -> TextTable.of(days)
-                        + destinations.sent(written.guardedCells(), null).text()
+                        + destinations.sent(0, null).text()
                         + CampaignText.warnings(written.warnings()));
     }
 }

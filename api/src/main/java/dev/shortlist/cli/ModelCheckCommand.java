@@ -6,7 +6,6 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.registry.ModelCheck;
-import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
@@ -66,7 +65,7 @@ final class ModelCheckCommand extends Subcommand {
     public Integer call() {
         main().warmUp();
         ModelCheck.Request request = new ModelCheck.Request(
-                ModelFiles.check(readModel(file)),
+                readModel(file).model(),
                 Folder.at(file).name(),
                 ranking.toOverrides().over(RankBy.DEFAULT),
                 map,

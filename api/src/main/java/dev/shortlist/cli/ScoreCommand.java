@@ -2,6 +2,7 @@ package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.RunService;
@@ -115,9 +116,9 @@ final class ScoreCommand extends Subcommand {
                     || (!stored.contains(model)
                             && model.matches("(?i).*\\.(pmml|xml|gz|json|ubj|txt|pkl|pickle|joblib|model|bst)"));
             String name = file ? Folder.at(model).name() : model;
-            byte[] bytes = file ? readModel(model) : null;
-            requests.add(new RunRequest(
-                    segment, source, where, kept, map, name, bytes, ranking.toOverrides(), options, day));
+            ModelFile read = file ? readModel(model) : null;
+            requests.add(
+                    new RunRequest(segment, source, where, kept, map, name, read, ranking.toOverrides(), options, day));
         }
         List<RunSpec> specs = runs.resolve(requests);
         return list.output(specs, engine()).deliver(main(), progress -> runs.run(CALLER, specs, progress));

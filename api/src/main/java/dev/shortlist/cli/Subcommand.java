@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.Services;
@@ -57,11 +58,9 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     /** Reads a model file that is used without being added, and prints the notes of its conversion, such as which trees it uses. */
-    byte[] readModel(String location) {
-        byte[] file = ModelFiles.read(location);
-        ModelFiles.check(file)
-                .conversion()
-                .ifPresent(conversion -> conversion.notes().forEach(main().err()::println));
+    ModelFile readModel(String location) {
+        ModelFile file = ModelFile.of(ModelFiles.read(location));
+        file.model().conversion().ifPresent(conversion -> conversion.notes().forEach(main().err()::println));
         return file;
     }
 

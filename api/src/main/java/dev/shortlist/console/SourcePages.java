@@ -4,6 +4,7 @@ import static dev.shortlist.display.Sentences.ifAny;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.display.Numbers;
 import dev.shortlist.export.Download;
 import dev.shortlist.request.DefinitionReader;
@@ -74,11 +75,13 @@ final class SourcePages {
 
     private static void downloadTrainingSet(PageContext view, Services services) throws IOException {
         ObjectNode form = view.query();
+        Confirmation despiteWarnings = Confirmation.of(Requests.takeConfirm(form));
         try (Download download = new Download(services.engine().folder(), Requests.takeFormat(form))) {
             services.exports()
                     .exportTrainingSet(
                             view.caller(),
                             () -> new Requests(services).trainingSet(view.path("name"), form),
+                            despiteWarnings,
                             List.of(download));
             view.call().replyFile("dataset", download);
         }

@@ -165,7 +165,7 @@ public final class DefinitionsFile {
             steps.add(() -> {
                 DefinedKind.Submitted<T> submitted = new DefinedKind.Submitted<>(requireNonNull(definition), null);
                 Definitions.Change change = kind.put(caller, name, () -> submitted, new Precondition.None());
-                origins.claim(new Ref(kind.name(), name), identity);
+                origins.claim(new Ref(kind.name(), name), change, identity);
                 return new Applied(kind.name(), name, change.toString(), null, null);
             });
         });

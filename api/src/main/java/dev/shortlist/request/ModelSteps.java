@@ -9,6 +9,7 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Declaration;
 import dev.shortlist.registry.Formula;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
@@ -66,9 +67,8 @@ final class ModelSteps {
         if (!file.isEmpty()) {
             fields.attempt(() -> {
                 NewVersion version = models.adding(name, ranking).declaredAs(declaration);
-                byte[] bytes = ModelFiles.read(Folder.absolute(file, base));
-                version.check(bytes);
-                return steps.add(() -> applied(name, () -> service.add(caller, version, () -> bytes)));
+                ModelFile checked = version.check(ModelFiles.read(Folder.absolute(file, base)));
+                return steps.add(() -> applied(name, () -> service.add(caller, version, checked)));
             });
         }
         return true;
@@ -76,14 +76,23 @@ final class ModelSteps {
 
     /** Returns the steps, with each formula after the models that it uses. */
     List<Supplier<Applied>> inOrder() {
-        List.copyOf(formulas.keySet()).forEach(this::addFormula);
+        List.copyOf(formulas.keySet()).forEach(name -> addFormula(name, List.of()));
         return steps;
     }
 
-    private void addFormula(String name) {
+    /** @param users the formulas that wait for this one */
+    private void addFormula(String name, List<String> users) {
+        List<String> path = Stream.concat(users.stream(), Stream.of(name)).toList();
+        if (users.contains(name)) {
+            throw ShortlistException.invalid(
+                    "The formulas use each other: " + String.join(" uses ", path) + ". Change one of them.");
+        }
         Pending pending = formulas.remove(name);
         if (pending != null) {
-            pending.formula.names().stream().map(Models::nameIn).forEach(this::addFormula);
+            pending.formula.names().stream()
+                    .map(Models::nameIn)
+                    .filter(part -> !part.equals(name))
+                    .forEach(part -> addFormula(part, path));
             steps.add(() -> {
                 try {
                     return applied(name, () -> service.addFormula(caller, pending.version, pending.formula));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.TrainingSet;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Download;
@@ -47,11 +48,11 @@ final class DefinitionRoutes {
                     .exportTrainingSet(
                             call.caller(),
                             () -> new Requests(services).trainingSet(call.path("name"), query),
+                            Confirmation.GIVEN,
                             List.of(download));
             call.context()
                     .header("Shortlist-Count", Long.toString(written.count()))
                     .header("Shortlist-Positives", Long.toString(written.positives()))
-                    .header("Shortlist-Guarded-Cells", Long.toString(written.guardedCells()))
                     .header("Shortlist-Checksum", requireNonNull(written.checksum()));
             written.warnings()
                     .forEach(warning ->

@@ -11,6 +11,7 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.HoldoutExporter;
 import dev.shortlist.campaign.measure.TrainingRequest;
 import dev.shortlist.campaign.measure.TrainingSet;
@@ -123,13 +124,17 @@ public record ExportService(
 
     /** @param request called only after the permission check */
     public TrainingSet exportTrainingSet(
-            Caller caller, Supplier<TrainingRequest> request, List<Destination> destinations) {
+            Caller caller,
+            Supplier<TrainingRequest> request,
+            Confirmation despiteWarnings,
+            List<Destination> destinations) {
         caller.may().exportTrainingSets().require();
         TrainingRequest asked = request.get();
         String what = " training rows as of " + Joiner.on(", ").join(asked.asOf());
         return new TrainingSetExporter(engine)
                 .export(
                         asked,
+                        despiteWarnings,
                         destinations,
                         (destination, written) -> record(
                                 caller,

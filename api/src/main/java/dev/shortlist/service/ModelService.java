@@ -11,10 +11,13 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.FileOrigins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.registry.Declaration;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.ModelDetails;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.NewVersion;
@@ -61,19 +64,18 @@ public final class ModelService implements Kind<ModelDetails> {
 
     public Upload add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
         caller.may().changeModels().require();
-        return add(caller, models.adding(name, ranking.get()), file);
-    }
-
-    public Upload add(Caller caller, NewVersion version, Supplier<byte[]> file) {
-        caller.may().changeModels().require();
+        NewVersion version = models.adding(name, ranking.get());
         loading.acquireUninterruptibly();
         try {
-            byte[] bytes = file.get();
-            version.check(bytes);
-            return recorded(caller, version, () -> version.add(bytes));
+            return add(caller, version, version.check(file.get()));
         } finally {
             loading.release();
         }
+    }
+
+    public Upload add(Caller caller, NewVersion version, ModelFile file) {
+        caller.may().changeModels().require();
+        return recorded(caller, version, () -> version.add(file));
     }
 
     public Upload addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
@@ -89,7 +91,7 @@ public final class ModelService implements Kind<ModelDetails> {
 
     private Upload recorded(Caller caller, NewVersion request, Supplier<Models.Added> add) {
         String name = request.name();
-        String alias = request.declared() == null ? null : request.declared().alias();
+
         return catalog.write(handle -> {
             List<String> scheduled = campaigns.definitions().list().stream()
                     .filter(campaign -> campaign.definition().schedule() != null
@@ -106,8 +108,8 @@ public final class ModelService implements Kind<ModelDetails> {
                     alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
                 }
             }
-            if (alias != null && !Objects.equals(models.aliases(name).get(alias), version.version())) {
-                alias(caller, name, alias, () -> Integer.toString(version.version()));
+            if (request.declared() != null) {
+                moveAlias(caller, version, request.declared(), !scheduled.isEmpty());
             }
             ModelVersion current = models.resolve(name);
             if (current.version() == version.version()) {
@@ -119,6 +121,23 @@ public final class ModelService implements Kind<ModelDetails> {
                     + ". To put version " + version.version() + " in use: ";
             return new Upload(added, caller.read(Message.of(note).then(Remedy.champion(name, version.version()))));
         });
+    }
+
+    /**
+     * Points the alias that a definitions file names at the file's version. If the file names none, a champion that a file has set follows the
+     * file too, so that reverting a promotion undoes it. A schedule still waits until the champion is moved on purpose.
+     */
+    private void moveAlias(Caller caller, ModelVersion version, Declaration declared, boolean scheduled) {
+        FileOrigins origins = new FileOrigins(catalog);
+        String alias = declared.alias() == null && !scheduled && origins.isAliasClaimed(version.name(), Models.CHAMPION)
+                ? Models.CHAMPION
+                : declared.alias();
+        if (alias != null) {
+            if (!Objects.equals(models.aliases(version.name()).get(alias), version.version())) {
+                alias(caller, version.name(), alias, () -> Integer.toString(version.version()));
+            }
+            origins.claimAlias(version.name(), alias, declared.file());
+        }
     }
 
     /** @param version a number, or another alias */

@@ -78,6 +78,34 @@ class ApplyTest {
     }
 
     @Test
+    void applyingTwiceNeverTakesOverWhatWasAddedByHand() throws IOException {
+        cli.json("model", "add", "m", directory.resolve("a.pmml"), "--ascending");
+        cli.json("model", "add", "m", directory.resolve("b.pmml"), "--ascending=false");
+        cli.json("model", "add", "only", directory.resolve("b.pmml"));
+        for (int time = 0; time < 2; time++) {
+            assertThat(apply("models: {m: {file: b.pmml}, only: {file: b.pmml}}"))
+                    .isEmpty();
+        }
+        assertThat(apply("{}", "--prune")).isEmpty();
+    }
+
+    @Test
+    void revertingAPromotionUndoesItButAChallengerLeavesTheChampion() throws IOException {
+        apply("models: {m: {file: a.pmml}}");
+        apply("models: {m: {file: b.pmml, alias: champion}}");
+        apply("models: {m: {file: a.pmml}}");
+        assertThat(inUse()).isEqualTo("a@1");
+        apply("models: {m: {file: b.pmml, alias: challenger}}");
+        assertThat(inUse()).isEqualTo("a@1");
+    }
+
+    @Test
+    void formulasThatUseEachOtherAreRefused() throws IOException {
+        assertThat(cli.refusal("apply", file("models: {f: {formula: g + 1}, g: {formula: f + 1}}")))
+                .contains("f uses g uses f");
+    }
+
+    @Test
     void aScheduleWaitsForTheChampionWhichTheFileCanMoveBothWays() throws IOException {
         String campaign = DATA + "campaigns: {c: {segment: s, model: m, top: 1, schedule: {cron: 0 6 * * MON}}}\n";
         apply(campaign + "models: {m: {file: a.pmml}}");

@@ -115,7 +115,11 @@ class ConsoleTest extends ServedTest {
         analyst.send("PUT", "/api/sources/sales?key=id", "id,date\n7,2026-06-02\n", "Content-Type", "text/csv")
                 .json(201);
         String download = "/segments/x/dataset?outcomes=sales&response=&as_of=";
-        assertThat(page(analyst, download + "2026-06-01").body()).contains("7,7,c7@example.com,2026-06-01,1");
+        assertThat(page(analyst, download + "2026-06-01").body())
+                .contains("do not depend on current_date")
+                .doesNotContain("@example.com");
+        assertThat(page(analyst, download + "2026-06-01&confirm=true").body())
+                .contains("7,7,c7@example.com,2026-06-01,1");
         assertThat(page(analyst, download + "June").body()).contains("Download a training set", "is not a date");
         assertThat(page(modeler, "/segments/x").body()).doesNotContain("training set");
     }

@@ -134,6 +134,18 @@ class TrainingTest extends ServedTest {
     }
 
     @Test
+    void doubtfulDatesAreNamed() throws IOException {
+        String path = "/api/segments/past/dataset?outcomes=sales&as_of=2026-06-01";
+        Files.writeString(directory.resolve("sales.csv"), "id,ordered_at,ship_date\n1,2026-06-02,2026-06-09\n2,,\n");
+        assertThat(analyst.get(path).body()).contains("Say which column");
+        assertThat(String.join(
+                        " ",
+                        analyst.get(path + "&date_column=ordered_at").headers().allValues("Shortlist-Warning")))
+                .contains("have no date", "is dated 2026-06-02");
+        assertThat(analyst.get(path + "&as_of=%2B999999999-12-31").status()).isEqualTo(400);
+    }
+
+    @Test
     void pruningKeepsWhatWasChangedOverRest() throws IOException {
         admin.send("PUT", "/api/segments/now", "{'source': 'customers', 'keep': ['zip']}")
                 .json(200);

@@ -8,6 +8,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.run.RunRequest;
@@ -49,7 +50,10 @@ record Bench(Services services, Path directory) implements AutoCloseable {
                         new Workspace.Address(directory.resolve("workspace").toString(), null),
                         new Spark(null, Map.of())),
                 directory);
-        bench.engine().models().adding("audit", RankOverrides.NONE).add(Workload.corpusModel("PyXGBoostAudit"));
+        bench.engine()
+                .models()
+                .adding("audit", RankOverrides.NONE)
+                .add(ModelFile.of(Workload.corpusModel("PyXGBoostAudit")));
         return bench;
     }
 

@@ -10,7 +10,7 @@ import dev.shortlist.model.InputColumn;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.load.PmmlModel;
-import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -97,7 +97,7 @@ public class KernelBenchmark {
     }
 
     private static Contender shortlist(Workload workload) {
-        PmmlModel loaded = ModelFiles.check(workload.pmml());
+        PmmlModel loaded = ModelFile.of(workload.pmml()).model();
         Scorer scorer = loaded.scorer(new Scorer.Request(loaded.results().resolve(RankBy.DEFAULT), List.of()));
         Preconditions.checkState(scorer.isCompiled(), "Not compiled: %s", scorer.reason());
         Batch batch = scorer.newBatch(TextFormat.TYPED, BATCH);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Preconditions;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import java.io.IOException;
@@ -29,7 +30,7 @@ final class LargeForest {
                     Models.Added added = bench.engine()
                             .models()
                             .adding("forest", RankOverrides.NONE)
-                            .add(pmml);
+                            .add(ModelFile.of(pmml));
                     Preconditions.checkState(
                             "compiled".equals(added.version().description().engine()));
                 });

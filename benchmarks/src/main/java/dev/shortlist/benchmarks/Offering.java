@@ -13,6 +13,7 @@ import com.google.ortools.linearsolver.MPVariable;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.run.rank.Scores;
@@ -101,7 +102,7 @@ final class Offering {
                 .forEach(model -> bench.engine()
                         .models()
                         .adding(MODELS.get(model), RankOverrides.NONE)
-                        .add(logistic(model)));
+                        .add(ModelFile.of(logistic(model))));
         bench.define("customers", Json.object().put("location", data));
         ObjectNode campaign =
                 Json.object().put("segment", "customers").put("budget", customers * BUDGET_CENTS_A_HEAD / 100);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import java.io.IOException;
 import java.util.List;
@@ -76,7 +77,10 @@ final class Pulling {
             bench.define("customers", source(url, "benchmark_rows"));
             List<String> models = List.of("a", "b", "c", "d", "e");
             for (String model : models) {
-                bench.engine().models().adding(model, RankOverrides.NONE).add(Workload.corpusModel("PyXGBoostAudit"));
+                bench.engine()
+                        .models()
+                        .adding(model, RankOverrides.NONE)
+                        .add(ModelFile.of(Workload.corpusModel("PyXGBoostAudit")));
             }
             double[] seconds = Bench.inTurns(
                     3,

@@ -10,6 +10,7 @@ import dev.shortlist.export.FileDestination;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
@@ -125,7 +126,7 @@ final class WholeRun {
     private static void large(Bench bench, BiConsumer<String, Double> report) throws IOException {
         bench.define("large", Json.object().put("location", bench.parquet(10 * ROWS, "id")));
         bench.define("large-text", Json.object().put("location", bench.parquet(10 * ROWS, TEXT_KEY)));
-        bench.engine().models().adding("flat", RankOverrides.NONE).add(FLAT.getBytes(UTF_8));
+        bench.engine().models().adding("flat", RankOverrides.NONE).add(ModelFile.of(FLAT.getBytes(UTF_8)));
         for (List<String> each : List.of(
                 List.of("A hundred million rows", "large", "audit"),
                 List.of("A hundred million, with random text keys", "large-text", "audit"),

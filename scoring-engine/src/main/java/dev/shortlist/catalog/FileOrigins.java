@@ -1,27 +1,41 @@
 package dev.shortlist.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Records which definitions file each definition and model version came from, so that {@code apply --prune} removes only what its own file
- * made. Changing a definition in any other way replaces its row, and so ends the file's claim on it.
+ * Records which definitions file each definition, model version and alias came from, so that {@code apply} undoes only what a file did.
+ * Changing a definition or an alias in any other way replaces its row, and so ends the file's claim on it.
  */
 public record FileOrigins(Catalog catalog) {
-    public void claim(Ref definition, String file) {
+    /** Claims a definition that the file has just made or changed, or that has moved here from another file. */
+    public void claim(Ref definition, Definitions.Change change, String file) {
         catalog.execute(
-                "update definitions set applied_from = ? where kind = ? and name = ?",
+                "update definitions set applied_from = ? where kind = ? and name = ? and (? or applied_from is not null)",
                 file,
                 definition.kind(),
-                definition.name());
+                definition.name(),
+                change != Definitions.Change.UNCHANGED);
     }
 
-    /** Claims one version of a model, and also the versions that came from another file, as they do when a model moves between files. */
-    public void claimVersion(String model, int version, String file) {
+    /** Claims the version that the file has just added, if any, and the model's versions that came from any file. */
+    public void claimVersions(String model, @Nullable Integer added, String file) {
         catalog.execute(
                 "update model_versions set applied_from = ? where name = ? and (version = ? or applied_from is not null)",
                 file,
                 model,
-                version);
+                requireNonNullElse(added, 0));
+    }
+
+    public void claimAlias(String model, String alias, String file) {
+        catalog.execute("update model_aliases set applied_from = ? where name = ? and alias = ?", file, model, alias);
+    }
+
+    public boolean isAliasClaimed(String model, String alias) {
+        return catalog.exists(
+                "select 1 from model_aliases where name = ? and alias = ? and applied_from is not null", model, alias);
     }
 
     /** Returns the definitions that came from the file, and the models all of whose versions did. */

@@ -105,21 +105,27 @@ public final class Draft implements AutoCloseable {
 
     /** @param csv writes the file's content if the format is CSV */
     WrittenFile write(String name, ListFile file, ListFormat format, Content csv) {
-        if (format == ListFormat.CSV) {
-            return write(name, file.count(), file.seeds(), csv);
-        }
-        return write(name, file.count(), file.seeds(), out -> {
-            if (format == ListFormat.XLSX) {
-                Xlsx.write(file, out);
-                return 0;
-            }
-            try (RowWriter writer =
-                    new RowWriter(folder, "." + name, file.rows().fields(), 0)) {
-                file.rows().forEach(writer::write);
-            }
-            folder.copy("." + name, out);
-            return 0;
-        });
+        return write(
+                name,
+                file.count(),
+                file.seeds(),
+                switch (format) {
+                    case CSV -> csv;
+                    case XLSX ->
+                        out -> {
+                            Xlsx.write(file, out);
+                            return 0;
+                        };
+                    case PARQUET ->
+                        out -> {
+                            try (RowWriter writer = new RowWriter(
+                                    folder, "." + name, file.rows().fields(), 0)) {
+                                file.rows().forEach(writer::write);
+                            }
+                            folder.copy("." + name, out);
+                            return 0;
+                        };
+                });
     }
 
     /** Writes the manifest, and returns its SHA-256. */

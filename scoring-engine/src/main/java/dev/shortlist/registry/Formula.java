@@ -66,14 +66,14 @@ public final class Formula {
     private final List<String> names;
     private final Term root;
 
-    /** @param last the names whose values come after those of the other names */
-    private Formula(String text, Set<String> last) {
+    /** @param columns the names whose values come after those of the other names */
+    private Formula(String text, Set<String> columns) {
         this.text = text.strip();
         ParsedSql tree = Filter.expression(text, "formula", QUOTING);
         names = tree.nodes()
                 .flatMap(node -> node.columnName().stream())
                 .distinct()
-                .sorted(Comparator.comparing(last::contains))
+                .sorted(Comparator.comparing(columns::contains))
                 .toList();
         root = number(tree);
         if (names.isEmpty()) {

@@ -28,18 +28,13 @@ public record ModelFiles(Folder folder) {
         });
     }
 
-    /** Loads and checks a file, without storing it. */
-    public static PmmlModel check(byte[] file) {
-        return LoadedModels.get(PmmlModel.sha256(file), () -> PmmlModel.toPmml(file));
-    }
-
-    public void store(PmmlModel model, byte[] file) {
-        if (!folder.exists(pmmlFile(model.sha256()))) {
-            byte[] pmml = PmmlModel.toPmml(file);
-            if (!Arrays.equals(pmml, file)) {
-                folder.write(originalFile(model.sha256()), out -> out.write(file));
+    public void store(ModelFile file) {
+        String sha256 = file.model().sha256();
+        if (!folder.exists(pmmlFile(sha256))) {
+            if (!Arrays.equals(file.pmml(), file.original())) {
+                folder.write(originalFile(sha256), out -> out.write(file.original()));
             }
-            folder.write(pmmlFile(model.sha256()), out -> out.write(pmml));
+            folder.write(pmmlFile(sha256), out -> out.write(file.pmml()));
         }
     }
 

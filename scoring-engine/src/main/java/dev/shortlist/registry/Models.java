@@ -126,9 +126,12 @@ public record Models(Catalog catalog, ModelFiles files) {
         return select("name = ? order by version desc", name);
     }
 
-    /** Returns the versions that no definitions file accounts for, newest first. */
-    List<ModelVersion> versionsAddedByHand(String name) {
-        return select("name = ? and applied_from is null order by version desc", name);
+    /** Returns the versions from before a definitions file first added one, newest first. */
+    List<ModelVersion> versionsBeforeAnyFile(String name) {
+        return select(
+                "name = ? and version < coalesce((select min(version) from model_versions where name = ? and applied_from is not null), version + 1) order by version desc",
+                name,
+                name);
     }
 
     private List<ModelVersion> select(String condition, Object... arguments) {

@@ -8,7 +8,6 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.ScoringModel;
-import dev.shortlist.model.load.PmmlModel;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -33,19 +32,18 @@ public record NewVersion(
         return new NewVersion(models, name, stated, declaration);
     }
 
-    /** Validates and compiles a model as {@link #add(byte[])} would, without storing it. Compiling can take too long to do inside a transaction. */
-    public PmmlModel check(byte[] file) {
-        PmmlModel model = ModelFiles.check(file);
-        if (existing(model).isEmpty()) {
-            next(model);
+    /** Validates and compiles a model without storing it. Converting and compiling can take too long to do inside a transaction. */
+    public ModelFile check(byte[] bytes) {
+        ModelFile file = ModelFile.of(bytes);
+        if (existing(file.model()).isEmpty()) {
+            next(file.model());
         }
-        return model;
+        return file;
     }
 
-    public Models.Added add(byte[] file) {
-        PmmlModel model = check(file);
-        save(() -> models.files().store(model, file));
-        return add(model);
+    public Models.Added add(ModelFile file) {
+        save(() -> models.files().store(file));
+        return add(file.model());
     }
 
     /** Adds a formula, in which each model's name stays on the version that the name means now. Every other name is a column. */
@@ -80,8 +78,8 @@ public record NewVersion(
     }
 
     /**
-     * Returns the formula's names that are columns. A column of the newest version stays a column if it has the formula's own name, or if a
-     * definitions file is applied again after somebody else has added a model of that name.
+     * Returns the formula's names that are columns. Suppose that {@code margin} was a column of the newest version, and is now a model too. It stays a column if the formula itself is
+     * called {@code margin}, or if the formula's definitions file does not define that model.
      */
     private List<String> columnsOf(Formula formula) {
         Set<String> modelNames = new HashSet<>(models.names());
@@ -110,12 +108,9 @@ public record NewVersion(
             Models.Added added = existing(model)
                     .map(version -> new Models.Added(version, false))
                     .orElseGet(() -> new Models.Added(insert(next(model)), true));
-            ModelVersion version = added.version();
-            // A file takes over a stored version only if it states that version's whole ranking, which later versions
-            // could otherwise not inherit.
-            if (declared != null
-                    && (added.created() || ranksAlike(model, stated.over(RankBy.DEFAULT), version.rankBy()))) {
-                new FileOrigins(models.catalog()).claimVersion(name, version.version(), declared.file());
+            if (declared != null) {
+                new FileOrigins(models.catalog())
+                        .claimVersions(name, added.created() ? added.version().version() : null, declared.file());
             }
             return added;
         });
@@ -148,8 +143,8 @@ public record NewVersion(
     }
 
     /**
-     * Whether an older version with the same contents would not do. A model without a champion means its newest version, so a definitions
-     * file that returns to an earlier model needs a new version, and so does a formula that is added again after a rollback.
+     * Whether only the newest version may be reused. A model without a champion means its newest version. So a definitions file that goes from
+     * model A to B and back to A needs a third version, and so does a formula that is added again after one of its models was rolled back.
      */
     private boolean mustBeNewest(ScoringModel model) {
         return declared == null
@@ -170,11 +165,11 @@ public record NewVersion(
                 rankBy.ascending());
     }
 
-    /** Returns the version whose ranking fills in what is not stated. A file inherits only what was set by hand, so deleting a key from it undoes that key. */
+    /** Returns the version whose ranking fills in what is not stated. A definitions file never inherits from its own versions, so deleting {@code ascending} from the file undoes that key. */
     private Optional<ModelVersion> predecessor(ScoringModel model) {
         return declared == null
                 ? models.versions(name).stream().findFirst()
-                : models.versionsAddedByHand(name).stream()
+                : models.versionsBeforeAnyFile(name).stream()
                         .min(Comparator.comparing(version -> !version.sha256().equals(model.sha256())));
     }
 

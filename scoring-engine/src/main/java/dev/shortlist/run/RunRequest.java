@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.Problems;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.model.RankBy;
-import dev.shortlist.model.load.PmmlModel;
-import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A run as a user asks for it.
  *
  * @param segment the segment's name; null if {@code data} and {@code where} define the rows instead
- * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code modelFile}
+ * @param model a reference such as {@code bakery@3}, or the name of {@code modelFile}
  * @param asOf what {@code current_date} is to mean; null for today
  */
 public record RunRequest(
@@ -37,7 +36,7 @@ public record RunRequest(
         List<String> keep,
         Map<String, String> map,
         String model,
-        byte @Nullable [] modelFile,
+        @Nullable ModelFile modelFile,
         RankOverrides ranking,
         RunSpec.Options options,
         @Nullable LocalDate asOf) {
@@ -51,10 +50,10 @@ public record RunRequest(
         Problems problems = new Problems();
         SegmentDefinition defined = segment == null ? null : problems.attempt(() -> segments.get(segment));
         ModelVersion version = modelFile != null ? null : problems.attempt(() -> models.resolve(model));
-        PmmlModel file = modelFile == null ? null : problems.attempt(() -> ModelFiles.check(modelFile));
+
         problems.throwIfAny();
-        if (file != null) {
-            models.files().store(file, requireNonNull(modelFile));
+        if (modelFile != null) {
+            models.files().store(modelFile);
         }
         SegmentDefinition base = defined != null ? defined : new SegmentDefinition("", where, List.of(), Map.of());
         Map<String, String> mapping = new LinkedHashMap<>(base.map());
@@ -78,7 +77,7 @@ public record RunRequest(
                 version == null ? null : version.name(),
                 version == null ? null : version.version(),
                 version == null ? model : version.toString(),
-                version == null ? requireNonNull(file).sha256() : version.sha256(),
+                version == null ? requireNonNull(modelFile).model().sha256() : version.sha256(),
                 rankBy.classLabel(),
                 rankBy.output(),
                 rankBy.ascending(),

@@ -4,6 +4,10 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,11 +26,18 @@ public final class AsOf {
     private static final Pattern STANDARD = tokens("'[^']*+'");
     private static final Pattern WITH_BACKSLASHES = tokens("'(?:[^'\\\\]++|\\\\.)*+'");
 
+    /** Unlike the ISO format, this refuses a year of over four digits, to which a number of days could not be added. */
+    private static final DateTimeFormatter DAY = new DateTimeFormatterBuilder()
+            .appendValue(ChronoField.YEAR, 4)
+            .appendPattern("-MM-dd")
+            .toFormatter()
+            .withResolverStyle(ResolverStyle.STRICT);
+
     private AsOf() {}
 
     public static LocalDate parse(String text) {
         try {
-            return LocalDate.parse(text);
+            return LocalDate.parse(text, DAY);
         } catch (DateTimeException e) {
             throw ShortlistException.invalid(Names.quote(text) + " is not a date. Write it like 2027-01-15.", e);
         }

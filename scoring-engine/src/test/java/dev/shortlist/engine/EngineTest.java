@@ -8,6 +8,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Ranker;
@@ -139,7 +140,7 @@ public abstract class EngineTest {
     protected void define(String source, String segment, byte[] pmml) {
         source("s", source);
         segment("s", "{source: s, " + segment + "}");
-        engine.models().adding("m", RankOverrides.NONE).add(pmml);
+        engine.models().adding("m", RankOverrides.NONE).add(ModelFile.of(pmml));
     }
 
     protected RunSpec spec(String options) {

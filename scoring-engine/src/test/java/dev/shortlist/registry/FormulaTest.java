@@ -58,12 +58,12 @@ class FormulaTest extends EngineTest {
         write("data.csv", "id,x,y\n1,5,1\n2,3,2\n3,?,1\n4,9,0\n");
         source("s", "{location: data.csv, key: id}");
         segment("s", "{source: s}");
-        engine.models().adding("treated", RankOverrides.NONE).add(Pmml.sumOf("x", "y"));
-        engine.models().adding("not-treated", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("treated", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("x", "y")));
+        engine.models().adding("not-treated", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
         formula("uplift", "treated - `not-treated`");
         assertThat(formula("m", "uplift / `not-treated@1`").description().parts())
                 .containsExactly("uplift@1", "not-treated@1");
-        engine.models().adding("treated", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("treated", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
         Run run = run("max_rejects: 50%");
         assertThat(rows(run)).containsExactly(List.of("1", 5.0, 1L), List.of("2", 1.5, 2L));
         assertThat(rejects(run))
@@ -90,16 +90,16 @@ class FormulaTest extends EngineTest {
         segment("s", "{source: s}");
         engine.models()
                 .adding("first", RankOverrides.NONE)
-                .add(Pmml.stump(
+                .add(ModelFile.of(Pmml.stump(
                         Pmml.category("x", "string", "a", "b"),
                         "",
-                        "<SimplePredicate field='x' operator='equal' value='a'/>"));
+                        "<SimplePredicate field='x' operator='equal' value='a'/>")));
         engine.models()
                 .adding("second", RankOverrides.NONE)
-                .add(Pmml.stump(
+                .add(ModelFile.of(Pmml.stump(
                         Pmml.category("x", "string", "c", "b", "a"),
                         "",
-                        "<SimplePredicate field='x' operator='equal' value='b'/>"));
+                        "<SimplePredicate field='x' operator='equal' value='b'/>")));
         formula("m", "`first` + 10 * `second`");
         Run run = run("");
         assertThat(rows(run)).containsExactly(List.of("2", 10.0, 1L), List.of("1", 1.0, 2L));

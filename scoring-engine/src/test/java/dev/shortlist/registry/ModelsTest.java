@@ -17,17 +17,19 @@ class ModelsTest extends EngineTest {
     void theSameBytesMakeNoNewVersionUnlessTheyRankByAnotherThing() {
         Models models = engine.models();
         assertThat(models.adding("risk", new RankOverrides("bad", null, true))
-                        .add(FIRST)
+                        .add(ModelFile.of(FIRST))
                         .created())
                 .isTrue();
-        assertThat(models.adding("risk", RankOverrides.NONE).add(FIRST).created())
+        assertThat(models.adding("risk", RankOverrides.NONE)
+                        .add(ModelFile.of(FIRST))
+                        .created())
                 .isFalse();
         assertThat(models.adding("risk", new RankOverrides("BAD", null, null))
-                        .add(FIRST)
+                        .add(ModelFile.of(FIRST))
                         .created())
                 .isFalse();
         assertThat(models.adding("risk", new RankOverrides("good", null, null))
-                        .add(FIRST)
+                        .add(ModelFile.of(FIRST))
                         .version()
                         .version())
                 .isEqualTo(2);
@@ -35,23 +37,23 @@ class ModelsTest extends EngineTest {
 
     @Test
     void aVersionInheritsItsRankingAndIsRefusedIfThatNoLongerFits() {
-        engine.models().adding("risk", new RankOverrides("bad", null, true)).add(FIRST);
+        engine.models().adding("risk", new RankOverrides("bad", null, true)).add(ModelFile.of(FIRST));
         assertThat(engine.models()
                         .adding("risk", RankOverrides.NONE)
-                        .add(SECOND)
+                        .add(ModelFile.of(SECOND))
                         .version()
                         .rankBy())
                 .isEqualTo(new RankBy("bad", null, true));
         assertThatThrownBy(
-                        () -> engine.models().adding("risk", RankOverrides.NONE).add(Pmml.sumOf("x")))
+                        () -> engine.models().adding("risk", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("x"))))
                 .hasMessageContaining("inherits the class or output of risk@2");
     }
 
     @Test
     void aPlainNameIsTheChampionElseTheNewest() {
         Models models = engine.models();
-        models.adding("risk", RankOverrides.NONE).add(FIRST);
-        models.adding("risk", RankOverrides.NONE).add(SECOND);
+        models.adding("risk", RankOverrides.NONE).add(ModelFile.of(FIRST));
+        models.adding("risk", RankOverrides.NONE).add(ModelFile.of(SECOND));
         assertThat(models.resolve("risk")).hasToString("risk@2");
         assertThatThrownBy(() -> models.resolve("risk@champion")).hasMessageContaining("no version or alias");
         models.alias("risk", "champion", "1");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.retention.Pruner;
@@ -31,7 +32,7 @@ class SeveralModelsTest extends EngineTest {
 
     private void defineBoth(String source, String segment) {
         define(source, segment, Pmml.sumOf("x"));
-        engine.models().adding("n", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("n", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
     }
 
     private static Lineage.Increment increment(Run run) {
@@ -66,7 +67,7 @@ class SeveralModelsTest extends EngineTest {
     void aRunThatFailsItsChecksLeavesTheOthersPublishedAndRunsResumeTogether() {
         write("data.csv", "id,x,y,z\n1,1,?,?\n2,2,?,?\n3,3,3,4\n");
         defineBoth("{location: data.csv, key: id}", "");
-        engine.models().adding("o", RankOverrides.NONE).add(Pmml.sumOf("z"));
+        engine.models().adding("o", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("z")));
         assertThat(together("n", "m", "o"))
                 .extracting(Run::status)
                 .containsExactly(Run.Status.FAILED, Run.Status.SUCCEEDED, Run.Status.FAILED);
@@ -84,7 +85,7 @@ class SeveralModelsTest extends EngineTest {
     void aChampionAndItsChallengerEachBuildOnTheirOwnLastRun() {
         write("data/a.csv", "id,x,y\n1,1,2\n2,2,1\n");
         defineBoth("{location: data, key: id}", "");
-        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("m", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
         engine.models().alias("m", "champion", "1");
         Run champion = together("m").get(0);
         Run challenger = together("m@2").get(0);

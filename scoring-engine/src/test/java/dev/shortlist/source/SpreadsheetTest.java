@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -126,7 +127,7 @@ class SpreadsheetTest extends EngineTest {
                 .store(upload, new ByteArrayInputStream(workbook(SpreadsheetTest::customers)), "s", "admin");
         engine.sources().definitions().put("s", upload, "admin");
         segment("s", "{source: s, keep: [joined, note]}");
-        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("x"));
+        engine.models().adding("m", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("x")));
         assertThat(rows(run(""))).isEqualTo(CUSTOMERS);
 
         ByteArrayOutputStream packed = new ByteArrayOutputStream();

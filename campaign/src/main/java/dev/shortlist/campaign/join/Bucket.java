@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.join;
 
+import com.google.common.primitives.Ints;
 import dev.shortlist.key.Keys;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.ByteDictionary;
@@ -112,14 +113,24 @@ public final class Bucket {
 
     /** Returns the keys that a side has, by their hashes. Buckets are ranges of hashes, so the order of all the keys is the same for any number of buckets. */
     public int[] inHashOrder(int side) {
-        Comparator<Integer> byHash = Comparator.comparingLong(
-                key -> Integer.toUnsignedLong(KeyWriter.hash(records, offsetOf[last[side][key]])));
-        return IntStream.range(0, keys())
+        long[] sorted = IntStream.range(0, keys())
                 .filter(key -> has(side, key))
-                .boxed()
-                .sorted(byHash.thenComparing(this::text))
-                .mapToInt(key -> key)
+                .mapToLong(key ->
+                        (long) (KeyWriter.hash(records, offsetOf[last[side][key]]) ^ Integer.MIN_VALUE) << Integer.SIZE
+                                | key)
+                .sorted()
                 .toArray();
+        List<Integer> order =
+                Ints.asList(Arrays.stream(sorted).mapToInt(both -> (int) both).toArray());
+        for (int from = 0, to = 1; to <= sorted.length; to++) {
+            if (to == sorted.length || sorted[to] >> Integer.SIZE != sorted[from] >> Integer.SIZE) {
+                if (to - from > 1) {
+                    order.subList(from, to).sort(Comparator.comparing(this::text));
+                }
+                from = to;
+            }
+        }
+        return Ints.toArray(order);
     }
 
     /** Returns the other keys that match this key loosely, such as 00123 for 123. */

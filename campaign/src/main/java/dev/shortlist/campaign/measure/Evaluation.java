@@ -1,14 +1,11 @@
 package dev.shortlist.campaign.measure;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-import static dev.shortlist.Texts.formatted;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.shortlist.Names;
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +25,7 @@ public record Evaluation(
         String response,
 
         @JsonProperty("window") @JsonInclude(ALWAYS) @Nullable
-        Window window,
+        WindowCounts window,
 
         @JsonProperty("treated_where") @JsonInclude(ALWAYS) @Nullable
         String treatedWhere,
@@ -47,20 +44,6 @@ public record Evaluation(
         @JsonProperty("warnings") List<String> warnings,
         @JsonProperty("owner") @Nullable String owner)
         implements Measurement<Evaluation>, EvaluationBuilder.With {
-    /** The days on which an outcome counts, and how many outcome rows are dated before and after them. */
-    public record Window(
-            @JsonProperty("from") LocalDate from,
-            @JsonProperty("to") LocalDate to,
-            @JsonProperty("date_column") String dateColumn,
-            @JsonProperty("rows_before") long rowsBefore,
-            @JsonProperty("rows_after") long rowsAfter) {
-        public String sentence() {
-            return formatted(
-                    "An outcome counts if its %s is from %s to %s. Rows left out: %,d before that window, and %,d after it.",
-                    Names.quote(dateColumn), from, to, rowsBefore, rowsAfter);
-        }
-    }
-
     /** How the top lists of two runs compare. */
     public record Overlap(
             @JsonProperty("top") String top,

@@ -85,8 +85,7 @@ public record Evaluator(ScoringEngine engine) {
                         against == null ? null : overlap(run, against, buckets, request.top(), warnings);
                 Replies.Answered<Joined> joined = join(ours, buckets, OURS);
                 OutcomeCounts account = joined.summary().tally.checked(outcomes, "run " + run.id(), warnings);
-                Evaluation.Window counted =
-                        window == null ? null : joined.summary().tally.counted(window);
+                WindowCounts counted = outcomes.aroundWindow(warnings);
                 return new Evaluation(
                         measure(ours, joined, request, counted, warnings),
                         request.response(),
@@ -127,7 +126,7 @@ public record Evaluator(ScoringEngine engine) {
             Candidates candidates,
             Replies.Answered<Joined> joined,
             EvaluationRequest request,
-            Evaluation.@Nullable Window window,
+            @Nullable WindowCounts window,
             List<String> warnings) {
         Run run = candidates.run();
         long ranks = run.published().rows().scored();

@@ -16,11 +16,6 @@ final class Outcome {
     long responses;
     byte group;
 
-    /** How many of the rows are dated before the window, and how many after it. */
-    int early;
-
-    int late;
-
     /** Sums packed outcomes. */
     static Outcome of(Iterable<ByteBuffer> records) {
         Outcome sum = new Outcome();
@@ -31,8 +26,6 @@ final class Outcome {
     Outcome add(ByteBuffer packed) {
         rows += packed.getInt();
         responses += packed.getInt();
-        early += packed.getInt();
-        late += packed.getInt();
         group = (byte) Math.max(group, packed.get());
         value.add(packed);
         return this;
@@ -41,8 +34,6 @@ final class Outcome {
     void writeTo(Block block) {
         block.addInt(Math.toIntExact(rows));
         block.addInt(Math.toIntExact(responses));
-        block.addInt(early);
-        block.addInt(late);
         block.addByte(group);
         value.writeTo(block);
     }

@@ -34,13 +34,12 @@ final class OutcomeDates {
         }
         List<String> found = Names.matches("date", table.columns());
         if (found.isEmpty()) {
+            List<String> written = writtenAsDates(table);
             found = table.columns().stream()
                     .filter(column -> table.type(column) instanceof DatetimeType
-                            || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?"))
+                            || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?")
+                            || written.contains(column))
                     .toList();
-        }
-        if (found.isEmpty()) {
-            found = spellingDates(table);
         }
         if (found.size() > 1) {
             throw unknown(table);
@@ -49,7 +48,7 @@ final class OutcomeDates {
     }
 
     /** Returns the columns whose first values are mostly written as dates, like a CSV file's column "bought_at". */
-    private static List<String> spellingDates(Table table) {
+    private static List<String> writtenAsDates(Table table) {
         List<String> columns = table.columns().stream()
                 .filter(column -> !column.equals(table.key()))
                 .toList();

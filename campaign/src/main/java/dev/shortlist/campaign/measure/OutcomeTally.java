@@ -24,8 +24,6 @@ final class OutcomeTally implements Serializable {
     private final TextTally unmatched = new TextTally();
     private long matched;
     private long unmatchedRows;
-    private long early;
-    private long late;
 
     /** How many keys match only loosely, such as 123 for 00123. Those responders would count as non-responders. */
     private long respelled;
@@ -36,15 +34,12 @@ final class OutcomeTally implements Serializable {
         Set<String> respelled = new HashSet<>();
         for (int key = 0; key < bucket.keys(); key++) {
             boolean listed = bucket.has(Outcomes.SIDE, key);
-            Outcome outcome = Outcome.of(bucket.records(Outcomes.SIDE, key));
-            tally.early += outcome.early;
-            tally.late += outcome.late;
             if (bucket.has(customers, key)) {
                 tally.matched += listed ? 1 : 0;
-                visitor.visit(key, outcome);
+                visitor.visit(key, Outcome.of(bucket.records(Outcomes.SIDE, key)));
             } else if (listed) {
                 tally.unmatched.add(bucket.text(key));
-                tally.unmatchedRows += outcome.rows;
+                tally.unmatchedRows += Outcome.of(bucket.records(Outcomes.SIDE, key)).rows;
                 for (int other : bucket.otherSpellings(key)) {
                     if (bucket.has(customers, other) && !bucket.has(Outcomes.SIDE, other)) {
                         respelled.add(Keys.loose(bucket.text(key)));
@@ -61,13 +56,7 @@ final class OutcomeTally implements Serializable {
         matched += other.matched;
         unmatchedRows += other.unmatchedRows;
         respelled += other.respelled;
-        early += other.early;
-        late += other.late;
         return this;
-    }
-
-    Evaluation.Window counted(Outcomes.Window window) {
-        return new Evaluation.Window(window.first(), window.last(), window.column(), early, late);
     }
 
     /** @param whom how a message refers to the customers */

@@ -71,6 +71,7 @@ final class Outcomes implements AutoCloseable {
     private final Criteria criteria;
     private final RddCache cache = new RddCache();
     private final KeyedRecords records;
+    private final DateTally.@Nullable Counter dates;
 
     /** Reads and sums the outcomes, skipping the rows of erased customers. */
     Outcomes(ScoringEngine engine, String source, Table table, Criteria criteria) {
@@ -92,17 +93,12 @@ final class Outcomes implements AutoCloseable {
         Column responds = response.passes();
         Column value = valueColumn == null ? functions.lit(0.0) : amountIn(valueColumn);
         Window window = criteria.window;
-        Column sideOfWindow = functions.lit(0);
+        Column date = window == null ? functions.lit(0) : table.dates(window.column);
         if (window != null) {
-            Column date = table.dates(window.column);
             readErrors.add(functions.when(responds, readErrorOf(window.column, date, "is not a date")));
             Column needsDate = criteria.response == null ? value.notEqual(0) : responds;
             readErrors.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
             responds = responds.and(date.between(window.first, window.last));
-            sideOfWindow = functions
-                    .when(date.lt(window.first), -1)
-                    .when(date.gt(window.last), 1)
-                    .otherwise(0);
         }
         if (valueColumn != null) {
             readErrors.add(functions.when(responds, readErrorOf(valueColumn, value, "is not a number")));
@@ -114,17 +110,18 @@ final class Outcomes implements AutoCloseable {
         Dataset<Row> rows = table.rows()
                 .where(engine.sources()
                         .isNotErased(table, engine.sources().definitions().get(source)))
-                .select(
-                        requireNonNull(key),
-                        value,
-                        group.otherwise(Outcome.UNASSIGNED),
-                        responds,
-                        sideOfWindow,
-                        readError);
+                .select(requireNonNull(key), value, group.otherwise(Outcome.UNASSIGNED), responds, date, readError);
         boolean doubles = rows.schema().fields()[1].dataType() instanceof DoubleType;
+        DateTally.Counter counter = window == null ? null : new DateTally.Counter(engine, window);
+        dates = counter;
         records = KeyedRecords.read(
                 rows,
-                (row, payload) -> outcomeOf(row, doubles).writeTo(payload),
+                (row, payload) -> {
+                    outcomeOf(row, doubles).writeTo(payload);
+                    if (counter != null) {
+                        counter.count(row, 4);
+                    }
+                },
                 KeyJoin.combining((outcomes, payload) -> Outcome.of(outcomes).writeTo(payload)),
                 cache::keep);
     }
@@ -176,6 +173,12 @@ final class Outcomes implements AutoCloseable {
         return KeyJoin.of(Lists.asList(records, others.toArray(KeyedRecords[]::new)));
     }
 
+    /** Returns how many rows lie outside the window, or null if there is no window. */
+    @Nullable
+    WindowCounts aroundWindow(List<String> warnings) {
+        return dates == null ? null : dates.total().checked(requireNonNull(criteria.window), table.title(), warnings);
+    }
+
     KeyedRecords records() {
         return records;
     }
@@ -200,14 +203,12 @@ final class Outcomes implements AutoCloseable {
                 : MONEY.convert(stored.cast(DataTypes.StringType), table.format(column));
     }
 
-    /** @param row the key, the value, the trial's group, whether the row is a response, -1 or 1 if it is before or after the window, and its read error */
+    /** @param row the key, the value, the trial's group, whether the row is a response, its date, and its read error */
     private static Outcome outcomeOf(Cells row, boolean doubles) {
         Outcome outcome = new Outcome();
         outcome.rows = 1;
         outcome.group = row.getByte(2);
         outcome.responses = !row.isNull(3) && row.getBoolean(3) && row.isNull(5) ? 1 : 0;
-        outcome.early = row.getInt(4) < 0 ? 1 : 0;
-        outcome.late = row.getInt(4) > 0 ? 1 : 0;
         if (outcome.responses > 0 && !row.isNull(1)) {
             if (doubles) {
                 outcome.value.add(row.getDouble(1));

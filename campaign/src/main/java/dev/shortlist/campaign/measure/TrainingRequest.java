@@ -23,20 +23,20 @@ import java.util.Objects;
  * @param days the length of each day's window of outcomes, which starts on the next day
  */
 public record TrainingRequest(String segment, List<LocalDate> asOf, OutcomeRequest measure, int days) {
-    private static final int MAX_DAYS = 100;
+    private static final int MAX_AS_OF_DAYS = 100;
 
     public static TrainingRequest read(String segment, Fields fields, Collection<String> sources) {
         List<String> days = requireNonNullElse(fields.texts("as_of"), List.<String>of()).stream()
                 .flatMap(Splitter.onPattern("[,\\s]").omitEmptyStrings()::splitToStream)
                 .toList();
-        if (days.isEmpty() || days.size() > MAX_DAYS) {
-            fields.problem("as_of", "as_of needs from 1 to " + MAX_DAYS + " days, such as 2026-06-01.");
+        if (days.isEmpty() || days.size() > MAX_AS_OF_DAYS) {
+            fields.problem("as_of", "as_of needs from 1 to " + MAX_AS_OF_DAYS + " days, such as 2026-06-01.");
         }
         fields.checked("outcomes", name -> Ref.source(name).requireAmong(sources));
         return new TrainingRequest(
                 segment,
                 days.stream()
-                        .limit(MAX_DAYS)
+                        .limit(MAX_AS_OF_DAYS)
                         .map(day -> fields.attempt("as_of", () -> AsOf.parse(day)))
                         .filter(Objects::nonNull)
                         .distinct()

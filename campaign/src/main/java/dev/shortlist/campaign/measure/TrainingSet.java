@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param positives how many of the {@code count} rows have the label 1
  * @param checksum the file's SHA-256; null for a table or a Parquet folder
- * @param guardedCells how many cells of a CSV file got a leading apostrophe, so that no spreadsheet runs them
+ *
  */
 public record TrainingSet(
         String segment,
@@ -18,8 +18,8 @@ public record TrainingSet(
         List<Day> days,
         List<String> columns,
         @Nullable String checksum,
-        long guardedCells,
+
         List<String> warnings) {
-    /** The rows of one day, whose labels come from the outcomes between {@code from} and {@code to}, inclusive. */
-    public record Day(LocalDate asOf, LocalDate from, LocalDate to, long count, long positives) {}
+    /** The rows of one day, and the window from which their labels come. */
+    public record Day(LocalDate asOf, WindowCounts window, long count, long positives) {}
 }

@@ -1,10 +1,17 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.join.RddCache;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Manifest;
@@ -26,9 +33,15 @@ import java.util.stream.Stream;
 public record TrainingSetExporter(ScoringEngine engine) {
     private record DayOfRows(TrainingSet.Day totals, LabelledRows writer, List<LabelledRows.Part> parts) {}
 
-    /** @param leaving a callback that runs in the commit, before the rows become visible at a destination */
+    /**
+     * @param despiteWarnings NOT_GIVEN refuses a training set that has warnings, for a user who would not see them beside the file
+     * @param leaving a callback that runs in the commit, before the rows become visible at a destination
+     */
     public TrainingSet export(
-            TrainingRequest request, List<Destination> destinations, BiConsumer<Destination, Written> leaving) {
+            TrainingRequest request,
+            Confirmation despiteWarnings,
+            List<Destination> destinations,
+            BiConsumer<Destination, Written> leaving) {
         SegmentDefinition segment = engine.segments().get(request.segment());
         Source source = engine.sources().resolve(segment.source());
         if (source.definition().key() == null) {
@@ -53,6 +66,17 @@ public record TrainingSetExporter(ScoringEngine engine) {
             OutgoingList list = OutgoingList.of(rows, count, new Manifest.Subject(request.segment() + "-dataset"));
             List<Written> files = destinations.stream()
                     .map(destination -> destination.write(list, (written, publish) -> {
+                        if (written.guardedCells() > 0) {
+                            warnings.add(formatted(
+                                    "%,d cells got a leading ', so that no spreadsheet runs them as formulas. That changes their categories, so train on Parquet.",
+                                    written.guardedCells()));
+                        }
+                        if (despiteWarnings == Confirmation.NOT_GIVEN && !warnings.isEmpty()) {
+                            throw ShortlistException.invalid(Message.of(
+                                    warnings.stream().distinct().collect(joining(" "))
+                                            + " To download it all the same, ",
+                                    Remedy.flag("confirm")));
+                        }
                         attempt.commit(() -> {
                             leaving.accept(destination, written);
                             return written;
@@ -67,7 +91,6 @@ public record TrainingSetExporter(ScoringEngine engine) {
                     totals,
                     Lists.transform(rows.fields(), Field::name),
                     files.get(0).checksum(),
-                    files.get(0).guardedCells(),
                     warnings.stream().distinct().toList());
         });
     }
@@ -80,7 +103,7 @@ public record TrainingSetExporter(ScoringEngine engine) {
             String directory,
             List<String> warnings) {
         List<DayOfRows> days = new ArrayList<>();
-        OutcomeTally tally = new OutcomeTally();
+
         for (LocalDate day : request.asOf()) {
             LocalDate first = day.plusDays(1);
             LocalDate last = day.plusDays(request.days());
@@ -99,18 +122,21 @@ public record TrainingSetExporter(ScoringEngine engine) {
                 List<LabelledRows.Part> parts = outcomes.joinedTo(List.of(features.records()), warnings)
                         .map(writer::write)
                         .collect();
-                parts.forEach(part -> tally.add(part.tally()));
+                parts.stream()
+                        .map(LabelledRows.Part::tally)
+                        .reduce(new OutcomeTally(), OutcomeTally::add)
+                        .checked(outcomes, subject, warnings);
                 long positives =
                         parts.stream().mapToLong(LabelledRows.Part::positives).sum();
-                if (positives == 0) {
-                    warnings.add("Every label of " + day + " is 0. Check that the outcomes cover " + first + " to "
-                            + last + ".");
+                long count = features.records().count();
+                if (positives == 0 || positives == count) {
+                    warnings.add("Every label of " + day + " is " + Long.signum(positives)
+                            + ". Check the response filter, and the outcomes from " + first + " to " + last + ".");
                 }
                 days.add(new DayOfRows(
-                        new TrainingSet.Day(day, first, last, features.records().count(), positives), writer, parts));
-                if (days.size() == request.asOf().size()) {
-                    tally.checked(outcomes, "segment " + request.segment(), warnings);
-                }
+                        new TrainingSet.Day(day, requireNonNull(outcomes.aroundWindow(warnings)), count, positives),
+                        writer,
+                        parts));
             }
         }
         return days;

@@ -11,6 +11,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Run;
 import java.util.Arrays;
@@ -35,7 +36,7 @@ class EvaluatorTest extends EngineTest {
     private Run scoreBy(String column, String file, String where, boolean ascending) {
         source("s", "{location: '" + Corpus.shared("data/" + file) + "'}");
         segment("s", "{source: s, where: \"" + where + "\"}");
-        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(Pmml.sumOf(column));
+        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(ModelFile.of(Pmml.sumOf(column)));
         return run("");
     }
 
@@ -179,7 +180,7 @@ class EvaluatorTest extends EngineTest {
     void aChallengerIsSetBesideTheChampion() {
         write("data.csv", "id,x,y,bought\n1,0.9,0.1,1\n2,0.8,0.9,1\n3,0.3,0.8,0\n4,0.2,0.2,0\n");
         Run champion = scoreByX("{location: data.csv, key: id}", "", "");
-        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("m", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
         JsonNode json = evaluate(run(""), "outcomes: s, response: bought = 1, top: 2, against: " + champion.id());
         assertThat(json.path("auc").asDouble()).isEqualTo(0.5);
         assertThat(json.at("/against/auc").asDouble()).isEqualTo(1);

@@ -19,6 +19,7 @@ import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
@@ -52,7 +53,7 @@ class OffersTest extends CampaignTest {
         segment("s", "{source: s, keep: [margin, home]}");
         Stream.of("a", "b")
                 .forEach(model ->
-                        engine.models().adding(model, RankOverrides.NONE).add(Pmml.sumOf(model)));
+                        engine.models().adding(model, RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf(model))));
         score("a", "b");
     }
 
@@ -322,7 +323,7 @@ class OffersTest extends CampaignTest {
     @Test
     void whatMakesNoSenseIsRefusedOrPointedOut() {
         customers("id,a,b,margin,home\n1,0.5,7,10,x\n");
-        engine.models().adding("risk", new RankOverrides(null, null, true)).add(Pmml.sumOf("a"));
+        engine.models().adding("risk", new RankOverrides(null, null, true)).add(ModelFile.of(Pmml.sumOf("a")));
         Map.of(
                         "offers: {x: {model: risk, value: 1}}",
                         "lowest score is the best",

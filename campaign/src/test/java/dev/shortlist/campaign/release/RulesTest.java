@@ -9,6 +9,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
@@ -51,7 +52,7 @@ class RulesTest extends CampaignTest {
         segment("s", "{source: s}");
         engine.models()
                 .adding("m", yaml("{ascending: true}", RankOverrides::read))
-                .add(Pmml.sumOf("recency"));
+                .add(ModelFile.of(Pmml.sumOf("recency")));
         run("");
         campaign("exact", "top: 10%");
         campaign("all", "top: 10%, ties: include");

@@ -123,7 +123,7 @@ final class PmmlBuilder {
         numeric.add(feature);
     }
 
-    /** Returns the threshold that stands for a split on these category codes. The side that includes the threshold is the set. */
+    /** Returns the threshold that stands for a split on these category codes. The set is on the side whose test includes the threshold: left (<=) in LightGBM, and right (>=) in XGBoost. */
     int placeholder(int feature, int[] codes) {
         categorical.add(feature);
         placeholders.add(codes);

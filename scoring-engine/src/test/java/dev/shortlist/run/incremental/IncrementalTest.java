@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.model.Trials;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Lineage;
@@ -162,7 +163,7 @@ class IncrementalTest extends EngineTest {
         assertThat(reason("")).contains("changed its type");
         database.execute("update cdc set seq = 5");
         assertThat(reason("")).contains("no longer reaches back");
-        engine.models().adding("m", RankOverrides.NONE).add(Pmml.sumOf("x", "y"));
+        engine.models().adding("m", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("x", "y")));
         assertThat(reason("")).contains("model version");
         segment("s", "{source: s, keep: [y]}");
         assertThat(reason("")).contains("segment's definition");
@@ -307,7 +308,7 @@ class IncrementalTest extends EngineTest {
                 "create table cdc as select 1 id, 1 seq");
         source("s", database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"));
         segment("s", "{source: s, keep: [region, flag, since, share, spend]}");
-        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(Pmml.sumOf("x"));
+        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(ModelFile.of(Pmml.sumOf("x")));
         Run before = run(OPTIONS);
         for (String change : List.of(
                 "delete from t where x < 12 or x = 39",

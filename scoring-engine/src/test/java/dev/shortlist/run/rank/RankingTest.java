@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Block;
@@ -74,7 +75,7 @@ class RankingTest extends EngineTest {
                 .sorted(byScore.thenComparingLong(customer -> hash(customer.key)))
                 .toList();
 
-        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(Pmml.sumOf("x"));
+        engine.models().adding("m", new RankOverrides(null, null, ascending)).add(ModelFile.of(Pmml.sumOf("x")));
         for (String format : List.of("csv", "parquet")) {
             Collections.shuffle(customers, random);
             int pieces = 1 + random.nextInt(9);

@@ -11,6 +11,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.Formula;
+import dev.shortlist.registry.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
@@ -130,7 +131,7 @@ class PrunerTest extends EngineTest {
         define("{location: data.csv, key: id}", "", Pmml.sumOf("x"));
         engine.models().adding("inner", RankOverrides.NONE).add(Formula.parse("2 * m"));
         engine.models().adding("outer", RankOverrides.NONE).add(Formula.parse("inner + 1"));
-        engine.models().adding("unused", RankOverrides.NONE).add(Pmml.sumOf("y"));
+        engine.models().adding("unused", RankOverrides.NONE).add(ModelFile.of(Pmml.sumOf("y")));
         List<String> needed = Stream.of("m", "inner", "outer")
                 .map(name -> engine.models().resolve(name).sha256())
                 .toList();
