@@ -27,14 +27,14 @@ class HelpTest {
                         "Set up:",
                         "Score customers:",
                         "  score ",
-                        "Measure results:",
+                        "Train and measure:",
                         "  report ",
                         "Exit status:",
                         "The input is at fault");
         assertThat(new CommandLine(new Main(System.out, System.err, master -> EngineTest.SPARK))
                         .getSubcommands()
                         .keySet())
-                .hasSize(28)
+                .hasSize(29)
                 .allSatisfy(command -> assertThat(help).containsPattern("\n  " + command + " "));
         assertThat(printed("model", "--help")).contains("Commands:", "  alias ").doesNotContain("Set up:");
     }

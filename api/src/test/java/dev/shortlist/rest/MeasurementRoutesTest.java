@@ -74,6 +74,6 @@ class MeasurementRoutesTest extends ServedTest {
         assertThat(analyst.get("/api/releases/1/reports").json(200)).hasSize(2);
         assertThat(analyst.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'sales', 'costs': 1}")
                         .errors(400))
-                .hasSize(3);
+                .hasSize(2);
     }
 }

@@ -102,7 +102,7 @@ class OffersRoutesTest extends ServedTest {
                         "/reports/1",
                         "Profit by offer",
                         "/models/down",
-                        "A formula over up@1")
+                        "It uses up@1")
                 .forEach((page, text) -> assertThat(analyst.unchecked(
                                         "GET",
                                         page,

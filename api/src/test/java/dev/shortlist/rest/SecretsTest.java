@@ -60,6 +60,8 @@ class SecretsTest extends ServedTest {
             handle.execute(
                     "insert into audit (logged_at, actor, role, action, subject, detail) values (0, 'a', 'admin', 'created', 'source db', ?)",
                     "{\"location\":\"jdbc:other://dwh/crm?sesame=\\\"hunter2\",\"notify\":\"https://example.com/hunter2\"}");
+            List.of("definitions", "model_versions", "model_aliases")
+                    .forEach(table -> handle.execute("alter table " + table + " drop column applied_from"));
             handle.execute("delete from flyway_schema_history where cast(version as integer) >= 12");
         });
         cli.json("list", "sources");
