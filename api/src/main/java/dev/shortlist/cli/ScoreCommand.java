@@ -2,7 +2,7 @@ package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.RunService;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.Services;

@@ -9,7 +9,7 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Declaration;
 import dev.shortlist.registry.Formula;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;

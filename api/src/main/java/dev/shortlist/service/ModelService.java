@@ -17,7 +17,7 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.Declaration;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.ModelDetails;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.NewVersion;

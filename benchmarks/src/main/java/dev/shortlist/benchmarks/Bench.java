@@ -8,7 +8,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.run.RunRequest;

@@ -10,7 +10,7 @@ import dev.shortlist.model.InputColumn;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.load.PmmlModel;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import com.google.ortools.linearsolver.MPVariable;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.run.rank.Scores;

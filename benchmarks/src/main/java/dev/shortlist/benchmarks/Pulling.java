@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import java.io.IOException;
 import java.util.List;

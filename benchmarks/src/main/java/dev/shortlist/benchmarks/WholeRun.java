@@ -10,7 +10,7 @@ import dev.shortlist.export.FileDestination;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * the results; then call {@link #clear} before reusing the batch. Each row ends with a finite score or a reject.
  */
 public final class Batch {
+    private static final int FIRST_CHECKS = 16;
+    private static final int ROWS_PER_CHECK = 16_384;
+
     private final Scorer scorer;
     private final List<Input> inputs;
     private final InputColumn[] columns;
@@ -21,6 +24,8 @@ public final class Batch {
     private final Engine.Session session;
     private final @Nullable Reject[] refusals;
     private @Nullable Witness witness;
+    private long checks;
+    private int rowsSinceCheck;
 
     Batch(Scorer scorer, List<TextFormat> formats, int capacity) {
         this.scorer = scorer;
@@ -109,6 +114,27 @@ public final class Batch {
                 witness = new Witness(scorer);
             }
             witness.check(numbers, objects, session, row);
+        }
+    }
+
+    /**
+     * Checks a sample of the rows against JPMML: 16 of the first rows that this batch scores, and then one row in every 16,384. Call this after each {@link #score}.
+     *
+     * @throws Disagreement if the two engines give different answers
+     */
+    public void verifySample(int rows) {
+        if (checks < FIRST_CHECKS) {
+            int count = Math.min(rows, FIRST_CHECKS);
+            for (int i = 0; i < count; i++) {
+                verify(i * rows / count);
+            }
+            checks += count;
+            return;
+        }
+        rowsSinceCheck += rows;
+        if (rowsSinceCheck >= ROWS_PER_CHECK) {
+            rowsSinceCheck = 0;
+            verify((int) (checks++ % rows));
         }
     }
 

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Formula}, with the model versions and columns that its names meant when it was added. */
-final class FormulaModel implements ScoringModel {
+public final class FormulaModel implements ScoringModel {
     /** The most PMML models that one row may need, through any depth of formulas. */
     private static final int MAX_MODELS = 50;
 

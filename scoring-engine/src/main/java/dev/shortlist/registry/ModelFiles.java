@@ -1,5 +1,7 @@
 package dev.shortlist.registry;
 
+import dev.shortlist.model.load.LoadedModels;
+import dev.shortlist.model.load.ModelFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.ShortlistException;

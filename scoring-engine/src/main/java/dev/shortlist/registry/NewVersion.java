@@ -1,5 +1,6 @@
 package dev.shortlist.registry;
 
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.FileOrigins;

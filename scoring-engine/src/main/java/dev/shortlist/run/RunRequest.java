@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.Problems;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.model.RankBy;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;

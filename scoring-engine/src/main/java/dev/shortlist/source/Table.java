@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import dev.shortlist.model.Columns;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
@@ -117,20 +118,12 @@ public record Table(
 
     /** Resolves a name that a user typed to a column's exact name. Throws if no column matches, or several do. */
     public String column(String name) {
-        return column(title, name, columns);
+        return Columns.find(title, name, columns);
     }
 
-    public static String column(String title, String name, List<String> columns) {
-        List<String> found = Names.matches(name, columns);
-        if (found.size() > 1) {
-            throw ShortlistException.invalid("In " + title + ", " + Names.quote(name) + " could be any of: "
-                    + Names.list(found) + ". Write the exact name.");
-        }
-        if (found.isEmpty()) {
-            throw ShortlistException.invalid(
-                    "There is no column " + Names.quote(name) + " in " + title + ". " + Names.hint(name, columns));
-        }
-        return found.get(0);
+    /** Returns the columns that a model's inputs can be bound to. */
+    public Columns inputColumns() {
+        return new Columns(title, columns, name -> type(name).simpleString());
     }
 
     /** Returns the text format of one column, including the number and date style detected in it. */

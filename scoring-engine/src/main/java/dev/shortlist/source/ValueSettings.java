@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -47,7 +48,7 @@ public record ValueSettings(
         Problems problems = new Problems();
         requireNonNullElse(types, Map.<String, String>of())
                 .forEach((name, type) ->
-                        problems.check(() -> found.put(Table.column(title, name, columnNames), CellType.parse(type))));
+                        problems.check(() -> found.put(Columns.find(title, name, columnNames), CellType.parse(type))));
         problems.throwIfAny();
         return found;
     }

@@ -1,5 +1,6 @@
 package dev.shortlist.registry;
 
+import dev.shortlist.model.load.ModelFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.retention.Pruner;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

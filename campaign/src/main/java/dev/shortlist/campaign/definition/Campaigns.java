@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.definition;
 
+import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -220,7 +221,7 @@ public final class Campaigns {
             List<String> usable = Stream.concat(Stream.of(source.key()), offered.stream())
                     .distinct()
                     .toList();
-            columns.forEach(column -> Table.column("source " + name, column, usable));
+            columns.forEach(column -> Columns.find("source " + name, column, usable));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.definition;
 
+import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -52,7 +53,7 @@ public sealed interface LayoutColumn {
                                 + " Or add it to the segment's keep; or write SOURCE.COLUMN for a source's column,"
                                 + " or {constant: TEXT} for fixed text.");
             }
-            return Table.column("the list", column, columns);
+            return Columns.find("the list", column, columns);
         }
 
         @JsonValue

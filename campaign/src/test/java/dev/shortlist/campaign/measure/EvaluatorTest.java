@@ -11,7 +11,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Run;
 import java.util.Arrays;

@@ -19,7 +19,7 @@ import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;

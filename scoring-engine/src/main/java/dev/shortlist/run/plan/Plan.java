@@ -1,5 +1,6 @@
 package dev.shortlist.run.plan;
 
+import dev.shortlist.registry.FormulaModel;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -10,7 +11,7 @@ import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
-import dev.shortlist.registry.InputBinding;
+import dev.shortlist.model.InputBinding;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.run.store.SourceState;
@@ -49,12 +50,9 @@ public record Plan(
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound filter = problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
-        List<String> inputs = problems.attempt(() -> InputBinding.bind(
-                model,
-                spec.segment().map(),
-                table,
-                spec.modelTitle(),
-                modelNames.stream().filter(name -> !name.equals(spec.model())).toList()));
+        List<String> otherModels = model instanceof FormulaModel ? modelNames.stream().filter(name -> !name.equals(spec.model())).toList() : List.of();
+List<String> inputs = problems.attempt(() -> InputBinding.bind(
+                model.inputs(), spec.segment().map(), table.inputColumns(), spec.modelTitle(), otherModels));
         Kept kept = new Kept(table, model.results());
         spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
         problems.check(() -> kept.checkNames());

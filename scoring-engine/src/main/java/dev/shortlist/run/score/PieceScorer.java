@@ -38,10 +38,6 @@ final class PieceScorer implements Closeable {
 
     private static final int BYTES_PER_SAMPLED_ROW = 1 << 13;
 
-    /** JPMML cross-checks 16 rows of the first batch, and then one row in every 16th batch. */
-    private static final int FIRST_BATCH_CHECKS = 16;
-
-    private static final int BATCHES_PER_CHECK = 16;
 
     private static final int MAX_PENDING_BYTES = 4 << 20;
     private static final int NO_RECORD = -1;
@@ -75,7 +71,6 @@ final class PieceScorer implements Closeable {
     private long read;
     private long scored;
     private long erased;
-    private long batches;
     private double lowest = Double.MAX_VALUE;
     private double highest = -Double.MAX_VALUE;
     private boolean rising;
@@ -244,18 +239,10 @@ final class PieceScorer implements Closeable {
 
     private void verify(int count) {
         try {
-            if (batches == 0) {
-                IntStream.range(0, FIRST_BATCH_CHECKS)
-                        .map(i -> i * count / FIRST_BATCH_CHECKS)
-                        .distinct()
-                        .forEach(batch::verify);
-            } else if (batches % BATCHES_PER_CHECK == 0) {
-                batch.verify((int) (batches / BATCHES_PER_CHECK % count));
-            }
+            batch.verifySample(count);
         } catch (Disagreement e) {
             throw new ScoringJob.DisagreementIn(run, e);
         }
-        batches++;
     }
 
     private Block appendOutputs(int count) {

@@ -1,5 +1,6 @@
 package dev.shortlist.source.csv;
 
+import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -98,7 +99,7 @@ record CsvFile(
                                             || constants.containsKey(name)
                                     ? NOT_A_CELL
                                     : requireNonNull(
-                                            byName.get(Table.column("the file " + name(), name, layout.names()))))
+                                            byName.get(Columns.find("the file " + name(), name, layout.names()))))
                     .toArray();
             List<String> all = Stream.concat(layout.names().stream(), constants.keySet().stream())
                     .toList();

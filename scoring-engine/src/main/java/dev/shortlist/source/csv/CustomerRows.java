@@ -1,5 +1,6 @@
 package dev.shortlist.source.csv;
 
+import dev.shortlist.model.Columns;
 import com.google.common.collect.Range;
 import dev.shortlist.Names;
 import dev.shortlist.key.Keys;
@@ -126,7 +127,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
                         .flatMap(name -> Names.matches(name, layout.names()).stream())
                         .toList();
         if (keys.isEmpty()) {
-            Optional.ofNullable(source.key()).ifPresent(key -> Table.column("the file", key, layout.names()));
+            Optional.ofNullable(source.key()).ifPresent(key -> Columns.find("the file", key, layout.names()));
             return;
         }
         int position = layout.names().indexOf(keys.get(0));

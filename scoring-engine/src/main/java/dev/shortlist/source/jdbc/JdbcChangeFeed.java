@@ -1,5 +1,6 @@
 package dev.shortlist.source.jdbc;
 
+import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -52,7 +53,7 @@ final class JdbcChangeFeed implements ChangeFeed {
     private record Described(String title, String from, List<JdbcColumn> columns) {
         JdbcColumn column(String name) {
             List<String> names = columns.stream().map(JdbcColumn::name).toList();
-            return columns.get(names.indexOf(Table.column(title, name, names)));
+            return columns.get(names.indexOf(Columns.find(title, name, names)));
         }
     }
 

@@ -8,7 +8,7 @@ import com.google.common.collect.Sets;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.model.Trials;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Lineage;

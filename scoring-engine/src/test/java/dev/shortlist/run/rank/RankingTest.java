@@ -9,7 +9,7 @@ import com.google.common.collect.Lists;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Block;

@@ -11,7 +11,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.Formula;
-import dev.shortlist.registry.ModelFile;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;

@@ -1,4 +1,4 @@
-package dev.shortlist.registry;
+package dev.shortlist.model;
 
 import static dev.shortlist.Texts.formatted;
 
@@ -10,9 +10,6 @@ import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.model.Input;
-import dev.shortlist.model.ScoringModel;
-import dev.shortlist.source.Table;
 import dev.shortlist.text.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,12 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.NullType;
-import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.types.StringType;
 
 /** Finds the column for each input of a model before any row is read, and reports all unmatched inputs in one error. */
 public final class InputBinding {
@@ -37,21 +28,16 @@ public final class InputBinding {
     private InputBinding() {}
 
     /** Returns each input's column: the column that {@code map} names, else the column of the same name, else the only match ignoring case and spacing. */
-    public static List<String> bind(List<Input> inputs, Map<String, String> map, Table table, String model) {
+    public static List<String> bind(List<Input> inputs, Map<String, String> map, Columns table, String model) {
         return bind(inputs, map, table, model, List.of());
     }
 
     /** @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name */
     public static List<String> bind(
-            ScoringModel scoring, Map<String, String> map, Table table, String model, List<String> otherModels) {
-        return bind(scoring.inputs(), map, table, model, scoring instanceof FormulaModel ? otherModels : List.of());
-    }
-
-    private static List<String> bind(
-            List<Input> inputs, Map<String, String> map, Table table, String model, List<String> otherModels) {
+            List<Input> inputs, Map<String, String> map, Columns table, String model, List<String> otherModels) {
         Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
         ListMultimap<String, String> inputsByFold = Multimaps.index(names, Names::fold);
-        ListMultimap<String, String> columnsByFold = Multimaps.index(table.columns(), Names::fold);
+        ListMultimap<String, String> columnsByFold = Multimaps.index(table.names(), Names::fold);
         Map<String, String> mapped = new HashMap<>();
         // A segment's map serves many models, so an entry that this one does not need is no mistake.
         map.forEach((field, column) -> Optional.of(Names.matches(field, inputsByFold.get(Names.fold(field))))
@@ -70,12 +56,12 @@ public final class InputBinding {
                     Names.matches(wanted, similar.stream().filter(isFree).toList());
             if (found.size() == 1) {
                 columns.add(found.get(0));
-                problems.check(() -> checkType(input, found.get(0), table.type(found.get(0)), model));
+                problems.check(() -> checkType(input, found.get(0), table.sqlType().apply(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
-                List<String> free = table.columns().stream().filter(isFree).toList();
+                List<String> free = table.names().stream().filter(isFree).toList();
                 problems.check(
                         mapped.containsKey(input.name())
-                                ? () -> table.column(wanted)
+                                ? () -> Columns.find(table.title(), wanted, table.names())
                                 : () -> refuse(input, found, free, table, model, otherModels));
             }
         }
@@ -91,12 +77,12 @@ public final class InputBinding {
      * @param others the columns that may be suggested, because no other input has their name
      */
     private static void refuse(
-            Input input, List<String> found, List<String> others, Table table, String model, List<String> otherModels) {
+            Input input, List<String> found, List<String> others, Columns table, String model, List<String> otherModels) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
         String trouble = found.isEmpty()
                 ? "has no such column."
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
-                                .orElse(" Its columns are: " + Names.list(table.columns()) + ".")
+                                .orElse(" Its columns are: " + Names.list(table.names()) + ".")
                         + Names.nearest(input.name(), otherModels)
                                 .map(name -> " If you meant the model " + Names.quote(name)
                                         + ", add the formula again with that name.")
@@ -108,22 +94,21 @@ public final class InputBinding {
                 Remedy.map(input.name(), nearest.orElse("COLUMN"))));
     }
 
-    private static void checkType(Input input, String column, DataType type, String model) {
-        boolean dated = type instanceof DatetimeType;
+    private static void checkType(Input input, String column, String sqlType, String model) {
         boolean labels = input.type() == Input.Type.TEXT && !input.validValues().isEmpty();
         List<String> valid = input.validValues().stream().map(String::strip).toList();
-        boolean fits = type instanceof StringType
-                || type instanceof NullType
-                || (dated && !input.type().isNumber() && input.type() != Input.Type.BOOLEAN)
-                || (type instanceof NumericType
-                        && (!labels || valid.stream().anyMatch(value -> Doubles.tryParse(value) != null)))
-                || (type instanceof BooleanType
-                        && (!labels || valid.stream().anyMatch(value -> TextFormat.flag(value) != null)));
+        boolean fits = switch (sqlType.replaceFirst("(?s)\\W.*", "")) {
+            case "string", "varchar", "char", "void" -> true;
+            case "date", "timestamp", "timestamp_ntz" -> !input.type().isNumber() && input.type() != Input.Type.BOOLEAN;
+            case "tinyint", "smallint", "int", "bigint", "float", "double", "decimal" -> !labels || valid.stream().anyMatch(value -> Doubles.tryParse(value) != null);
+            case "boolean" -> !labels || valid.stream().anyMatch(value -> TextFormat.flag(value) != null);
+            default -> false;
+        };
         if (!fits) {
             throw ShortlistException.invalid("Model " + model + " needs " + Names.quote(input.name()) + " to be "
                     + (labels ? "one of " + Names.list(input.validValues()) : "of type " + input.type())
-                    + ", and the column " + Names.quote(column) + " holds " + type.simpleString()
-                    + ". Map another column, or convert it in a source with a query.");
+                    + ", and the column " + Names.quote(column) + " holds " + sqlType
+                    + ". Map another column, or convert this column with a query.");
         }
     }
 }

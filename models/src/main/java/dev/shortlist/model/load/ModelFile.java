@@ -1,6 +1,4 @@
-package dev.shortlist.registry;
-
-import dev.shortlist.model.load.PmmlModel;
+package dev.shortlist.model.load;
 
 /**
  * A user's model file that has been loaded and checked.

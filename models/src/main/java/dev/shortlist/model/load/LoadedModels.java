@@ -1,4 +1,4 @@
-package dev.shortlist.registry;
+package dev.shortlist.model.load;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -6,13 +6,12 @@ import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.ScoringModel;
-import dev.shortlist.model.load.PmmlModel;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The models that this JVM has loaded, each once, whether it is a driver or an executor. */
-final class LoadedModels {
+public final class LoadedModels {
     private record Loaded(PmmlModel model, int bytes) {}
 
     /** The cache's limit in file bytes; a loaded model takes a few times its file's size. A single model over the limit is still cached. */
@@ -33,18 +32,18 @@ final class LoadedModels {
     private LoadedModels() {}
 
     /** Returns the cached model with this SHA-256, or null if the model is not loaded. */
-    static @Nullable ScoringModel find(String sha256) {
+    public static @Nullable ScoringModel find(String sha256) {
         Loaded loaded = CACHE.getIfPresent(sha256);
         return loaded != null ? loaded.model : IN_USE.getIfPresent(sha256);
     }
 
-    static <M extends ScoringModel> M keep(M model) {
+    public static <M extends ScoringModel> M keep(M model) {
         IN_USE.put(model.sha256(), model);
         return model;
     }
 
     /** @param pmml called only if the model is not loaded */
-    static PmmlModel get(String sha256, Supplier<byte[]> pmml) {
+    public static PmmlModel get(String sha256, Supplier<byte[]> pmml) {
         try {
             return CACHE.get(sha256, () -> {
                         byte[] bytes = pmml.get();
