@@ -3,7 +3,7 @@
 @import dev.shortlist.console.PageContext
 @param PageContext view
 @param Schedule saved
-!{var schedule = saved != null ? saved : new Schedule("", "", null, null, null, null);}
+!{var schedule = saved != null ? saved : Schedule.at("", "", null);}
 <details open="${saved != null}">
   <summary>Schedule</summary>
   <div class="grid">
@@ -17,7 +17,12 @@
   </datalist>
   @template.parts.field(label = "Most rejects in its runs", name = "schedule.max_rejects", value = Display.text(schedule.maxRejects()), hint = "If not 1%")
   @if(view.may().manageDelivery().isGranted())
-    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Only admins can change a campaign that has this path or a webhook.")
+    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Only admins can change a campaign that has a path, a table or a webhook.")
+    <div class="grid">
+      @template.parts.field(label = "Or to the table", name = "schedule.out_table", value = Display.text(schedule.outTable()), hint = "A database source and a table, such as crm:offer")
+      @template.parts.field(label = "Table for all the scores", name = "schedule.scores_table", value = Display.text(schedule.scoresTable()), hint = "Such as crm:scores, if they are wanted")
+    </div>
+    @template.parts.check(label = "Replace tables that Shortlist did not create", name = "schedule.replace_table", checked = schedule.replaceTable())
     @template.parts.field(label = "Webhook", name = "schedule.notify", value = Display.text(schedule.webhook()), hint = "Once it is saved, only its host is shown")
     @template.parts.field(label = "Webhook format", name = "schedule.notify_format", value = Display.text(schedule.notifyFormat()), hint = "slack, teams, google_chat or json, if the webhook's host does not show which")
   @endif

@@ -404,6 +404,36 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Score'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/exports:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [runs]
+      summary: Write a run's scores to a database table (admin)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [out_table]
+              properties:
+                out_table: {type: string, description: 'A database source and a table, such as crm:offer'}
+                replace_table: {type: boolean, description: Replace the table even if Shortlist did not create it}
+                top: {type: string, description: 'Only the best: a percentage or a count'}
+      responses:
+        '200':
+          description: What was written
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  out_table: {type: string}
+                  count: {type: integer}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/runs/{id}/distribution:
     parameters: [$ref: '#/components/parameters/id']
     get:
@@ -625,6 +655,36 @@ paths:
           description: The release
           content:
             application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/exports:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [releases]
+      summary: Export a release's list to a database table (admin)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [out_table]
+              properties:
+                out_table: {type: string, description: 'A database source and a table, such as crm:offer'}
+                replace_table: {type: boolean, description: Replace the table even if Shortlist did not create it}
+                allow: {type: array, items: {type: string}, description: The rules or sources to use though they look broken}
+      responses:
+        '200':
+          description: What was written
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  out_table: {type: string}
+                  export: {type: object, additionalProperties: true, description: The receipt with its count and checksum}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/releases/{id}/undelivered:
     parameters: [$ref: '#/components/parameters/id']
@@ -1579,6 +1639,9 @@ components:
         cron: {type: string}
         zone: {type: string}
         out: {type: string, description: Only an admin sets and sees it}
+        out_table: {type: string, description: 'In place of out, a table such as crm:offer. Only an admin sets and sees it'}
+        scores_table: {type: string, description: A table for all the scores of the run. Only an admin sets and sees it}
+        replace_table: {type: boolean, description: Replace those tables even if Shortlist did not create them}
         notify: {type: string, description: 'Only an admin sets it, and is shown only its host'}
         notify_format: {type: string, enum: [json, slack, teams, google_chat]}
         max_rejects: {type: string}

@@ -43,7 +43,11 @@ public record AccessControl(Caller caller) {
 
     /** Permission to set or see a schedule's destination and webhook. */
     public Permission manageDelivery() {
-        return only(Role.ADMIN, "set a schedule's destination (out) and webhook (notify)");
+        return only(Role.ADMIN, "set a schedule's destinations (out, out_table, scores_table) and webhook (notify)");
+    }
+
+    public Permission writeTables() {
+        return only(Role.ADMIN, "write scores or a list to a database table");
     }
 
     public Permission retrySchedule() {

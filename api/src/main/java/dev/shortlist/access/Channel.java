@@ -27,6 +27,7 @@ public enum Channel {
             Map.entry("map", "Mapping"),
             Map.entry("max_rejects", "Most rejects"),
             Map.entry("output", "Or output"),
+            Map.entry("replace_table", "Replace tables that Shortlist did not create"),
             Map.entry("revise", "Replace the release that exists for this date"),
             Map.entry("sheet", "Sheet"),
             Map.entry("unscored", "It is not for scoring"),

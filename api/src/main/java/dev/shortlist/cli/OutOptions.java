@@ -51,9 +51,7 @@ final class OutOptions {
         Destination table = outTable == null
                 ? null
                 : problems.attempt(() -> TableDestination.at(
-                        requireNonNull(outTable),
-                        sources,
-                        replaceTable ? TableDestination.Foreign.REPLACE : TableDestination.Foreign.KEEP));
+                        requireNonNull(outTable), sources, TableDestination.Foreign.of(replaceTable)));
         problems.throwIfAny();
         return new Destinations(file, table);
     }

@@ -45,7 +45,8 @@ public final class JobQueue {
                         + switch (lane) {
                             case RUNS -> " runs";
                             case LOOKUPS -> " samples and counts";
-                            case CAMPAIGNS, EXPORTS -> " previews, releases and measurements";
+                            case EXPORTS -> " exports";
+                            case CAMPAIGNS -> " previews, releases and measurements";
                         }
                         + " are waiting, which is the limit. Try again later.");
             }

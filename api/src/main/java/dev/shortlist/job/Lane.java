@@ -6,7 +6,7 @@ public enum Lane {
     RUNS(1),
     /** Previews, releases, measurements, and the reading of whole sources or segments. */
     CAMPAIGNS(2),
-    /** The exports of schedules. */
+    /** The exports of schedules, and writes to database tables. */
     EXPORTS(1),
     /** Samples and counts. */
     LOOKUPS(2);

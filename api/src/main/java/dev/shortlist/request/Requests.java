@@ -32,9 +32,11 @@ import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.TableExportService;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.AsOf;
 import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.jdbc.TableDestination;
 import java.io.InputStream;
 import java.time.LocalDate;
 import java.util.List;
@@ -217,6 +219,25 @@ public record Requests(Services services) {
         Confirmation confirmation = Confirmation.of(takeConfirm(query));
         return new Work.Undelivered(
                 release, services.bounces().upload(caller, release, keyFile(query), file), confirmation);
+    }
+
+    public static Work scoresExport(Caller caller, String run, JsonNode document) {
+        caller.may().writeTables().require();
+        return Fields.read(
+                document,
+                "The export",
+                fields -> new Work.WriteScores(run, fields.parsed("top", Portion::parsePositive), table(fields)));
+    }
+
+    public static Work releaseExport(Caller caller, String release, JsonNode document) {
+        caller.may().writeTables().require();
+        return Fields.read(
+                document, "The export", fields -> new Work.WriteRelease(release, allowed(fields), table(fields)));
+    }
+
+    private static TableExportService.Target table(Fields fields) {
+        return new TableExportService.Target(
+                fields.required("out_table"), TableDestination.Foreign.of(fields.isSet("replace_table")));
     }
 
     public Confirmation cancellation(JsonNode document) {

@@ -52,6 +52,10 @@ final class ReleaseRoutes {
                 BODY);
         routes.get("/api/releases/{id}/audience", call -> audience(call, services), QUERY);
         routes.post(
+                "/api/releases/{id}/exports",
+                jobs.doing(call -> Requests.releaseExport(call.caller(), call.path("id"), call.json())),
+                BODY);
+        routes.post(
                 "/api/releases/{id}/undelivered",
                 jobs.doing(call ->
                         new Requests(services).bounces(call.caller(), call.path("id"), call.query(), call::upload)),

@@ -24,7 +24,7 @@ final class RunRoutes {
 
     private RunRoutes() {}
 
-    static void add(Routes routes, Services services) {
+    static void add(Routes routes, Services services, JobRoutes jobs) {
         RunService runs = services.runs();
         ScoreService scores = services.scores();
         Requests requests = new Requests(services);
@@ -70,6 +70,10 @@ final class RunRoutes {
         routes.get(
                 "/api/runs/{id}/scores/{key}",
                 ok(call -> scores.customer(call.caller(), call.path("id"), call.path("key"))));
+        routes.post(
+                "/api/runs/{id}/exports",
+                jobs.doing(call -> Requests.scoresExport(call.caller(), call.path("id"), call.json())),
+                BODY);
         routes.get("/api/runs/{id}/distribution", ok(call -> scores.distribution(call.path("id"))));
         routes.get(
                 "/api/runs/{id}/rejects",

@@ -60,7 +60,7 @@ public final class Server implements AutoCloseable {
             console.addTo(config.routes);
             DefinitionRoutes.add(routes, services, jobs);
             ModelRoutes.add(routes, services);
-            RunRoutes.add(routes, services);
+            RunRoutes.add(routes, services, jobs);
             jobs.addTo(routes);
             CampaignRoutes.add(routes, services, jobs);
             ReleaseRoutes.add(routes, services, jobs);

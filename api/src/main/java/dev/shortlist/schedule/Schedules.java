@@ -37,7 +37,7 @@ public record Schedules(Catalog catalog) {
         return catalog.read(handle -> handle.select("select * from schedules order by campaign")
                 .map((row, context) -> new Entry(
                         row.getString("campaign"),
-                        new Schedule(row.getString("cron"), row.getString("zone"), null, null, null, null),
+                        Schedule.at(row.getString("cron"), row.getString("zone"), null),
                         Instant.ofEpochMilli(row.getLong("since"))))
                 .list());
     }

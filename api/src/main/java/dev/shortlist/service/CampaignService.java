@@ -121,12 +121,17 @@ public final class CampaignService extends DefinedKind<Campaign> {
         Optional<String> place = schedule.outFor(name, LocalDate.EPOCH, 0);
         for (Definitions.Entry<Campaign> other : definitions.list()) {
             Schedule theirs = other.definition().schedule();
-            if (place.isPresent()
-                    && theirs != null
-                    && !other.name().equals(name)
-                    && place.equals(theirs.outFor(other.name(), LocalDate.EPOCH, 1))) {
+            if (theirs == null || other.name().equals(name)) {
+                continue;
+            }
+            if (place.isPresent() && place.equals(theirs.outFor(other.name(), LocalDate.EPOCH, 1))) {
                 throw ShortlistException.invalid(title(name) + ": its schedule has the same out path as campaign "
                         + other.name() + ", so one list would replace the other. Put {campaign} in the path.");
+            }
+            if (schedule.tables().anyMatch(table -> theirs.tables().anyMatch(table::equalsIgnoreCase))) {
+                throw ShortlistException.invalid(
+                        title(name) + ": its schedule writes a table that the schedule of campaign " + other.name()
+                                + " writes too, so one would replace the other's rows. Name another table.");
             }
         }
     }

@@ -86,7 +86,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         .flatMap(ProtectedFeeds::unsentSources),
                 allCampaigns()
                         .filter(campaign -> campaign.schedule() != null
-                                && campaign.schedule().out() != null)
+                                && campaign.schedule().exportsList())
                         .flatMap(campaign -> Stream.ofNullable(campaign.layout()))
                         .flatMap(layout -> Stream.ofNullable(layout.seeds()))
                         .map(Ref::source));

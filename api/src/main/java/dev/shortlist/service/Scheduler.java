@@ -35,6 +35,7 @@ import dev.shortlist.schedule.Firing;
 import dev.shortlist.schedule.Firings;
 import dev.shortlist.schedule.Notification;
 import dev.shortlist.schedule.Webhooks;
+import dev.shortlist.source.jdbc.TableDestination;
 import dev.shortlist.spark.Spark;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,6 +61,7 @@ public record Scheduler(
         Releases releases,
         ReleaseService releasing,
         ExportService exports,
+        TableExportService tables,
         JobQueue queue,
         AuditLog audit,
         Firings firings,
@@ -210,10 +212,7 @@ public record Scheduler(
             exports.finishInterrupted();
             Release release = releases.get(requireNonNull(firing.release()));
             Schedule schedule = campaigns.scheduleOf(firing.campaign()).orElse(null);
-            String out = schedule == null
-                    ? null
-                    : schedule.outFor(firing.campaign(), firing.date(), release.id())
-                            .orElse(null);
+
             Export written = release.lastWritten().orElse(null);
             Optional<Long> standing =
                     releases.standing(firing.campaign(), firing.date()).map(Release::id);
@@ -222,7 +221,8 @@ public record Scheduler(
                 firings.move(firing, Firing.Status.PENDING, release.id(), null);
             } else if (schedule == null) {
                 skip(firing, "The campaign has no schedule any more.");
-            } else if (out == null) {
+            } else if (!schedule.exportsList()) {
+                writeScores(schedule, release);
                 move(firing, Firing.Status.SUCCEEDED, release, null, null);
             } else if (written != null) {
                 acknowledge(firing, release, written);
@@ -235,11 +235,25 @@ public record Scheduler(
                         "No server exported release " + release.id()
                                 + " within a day. An admin can retry the schedule, or cancel the release.");
             } else {
-                Destination file = FileDestination.at(
-                        out, engine.folder(), engine.sources().places());
-                move(firing, Firing.Status.SUCCEEDED, release, null, exports.exportOnce(CALLER, release, file));
+                Destination list = schedule.outFor(firing.campaign(), firing.date(), release.id())
+                        .<Destination>map(out -> FileDestination.at(
+                                out, engine.folder(), engine.sources().places()))
+                        .orElseGet(() -> tables.open(target(schedule, requireNonNull(schedule.outTable()))));
+                // The scores go first, because they can be written again after a failure, and the list cannot.
+                writeScores(schedule, release);
+                move(firing, Firing.Status.SUCCEEDED, release, null, exports.exportOnce(CALLER, release, list));
             }
         });
+    }
+
+    private void writeScores(Schedule schedule, Release release) {
+        String run = Long.toString(release.frozen().run());
+        Optional.ofNullable(schedule.scoresTable())
+                .ifPresent(table -> tables.writeScores(CALLER, run, null, target(schedule, table)));
+    }
+
+    private static TableExportService.Target target(Schedule schedule, String table) {
+        return new TableExportService.Target(table, TableDestination.Foreign.of(schedule.replaceTable()));
     }
 
     /** Ends a schedule's occurrence whose release has been written already: by hand, or by this occurrence just before its server stopped. */

@@ -41,6 +41,7 @@ public record Services(
         ReleaseService releases,
         ApprovalService approvals,
         ExportService exports,
+        TableExportService tables,
         BounceService bounces,
         ScheduleService schedules,
         Scheduler scheduler,
@@ -77,6 +78,7 @@ public record Services(
         ExportService exports =
                 new ExportService(engine, campaigns, releases, new Exporter(engine, campaigns, releases), audit);
         exports.finishInterrupted();
+        TableExportService tables = new TableExportService(engine.sources(), scores, exports);
         return new Services(
                 engine,
                 audit,
@@ -99,10 +101,20 @@ public record Services(
                 releasing,
                 new ApprovalService(engine, releases, audit),
                 exports,
+                tables,
                 new BounceService(engine, releases, new BounceLoader(engine, releases), audit),
                 new ScheduleService(catalog, campaigns),
                 new Scheduler(
-                        engine, campaigns, releases, releasing, exports, queue, audit, new Firings(catalog), webhooks),
+                        engine,
+                        campaigns,
+                        releases,
+                        releasing,
+                        exports,
+                        tables,
+                        queue,
+                        audit,
+                        new Firings(catalog),
+                        webhooks),
                 evaluations,
                 new ReportService(engine, releases, audit),
                 new HoldoutReportService(engine, campaigns, releases, audit),

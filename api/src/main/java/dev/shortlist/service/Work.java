@@ -60,6 +60,14 @@ public sealed interface Work {
         }
     }
 
+    /** Work that replaces the rows of a database table, and so is safe to repeat if its server dies. */
+    sealed interface TableExport extends Work {
+        @Override
+        default Lane lane() {
+            return Lane.EXPORTS;
+        }
+    }
+
     /** Executes queued runs in one pass over the data. */
     @JsonTypeName("score")
     record Score(@JsonProperty("runs") List<Long> runs) implements Recorded {
@@ -91,6 +99,24 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return doing(() -> services.scheduler().deliver(firing));
+        }
+    }
+
+    /** Writes a run's scores to a database table. */
+    @JsonTypeName("write scores")
+    record WriteScores(String run, @Nullable Portion top, TableExportService.Target table) implements TableExport {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.tables().scores(caller, run, top, table));
+        }
+    }
+
+    /** Exports a release to a database table. */
+    @JsonTypeName("write release")
+    record WriteRelease(String release, List<String> allowed, TableExportService.Target table) implements TableExport {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.tables().release(caller, release, allowed, table));
         }
     }
 

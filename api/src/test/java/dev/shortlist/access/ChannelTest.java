@@ -19,8 +19,8 @@ class ChannelTest {
                 pages.append(Files.readString(page));
             }
         }
-        Channel.CONTROLS.forEach((key, label) ->
-                assertThat(pages.toString()).containsPattern(Pattern.quote(label) + "\", name = \"" + key));
+        Channel.CONTROLS.forEach((key, label) -> assertThat(pages.toString())
+                .containsPattern(Pattern.quote(label) + "\", name = \"(schedule[.])?" + key));
     }
 
     @Test

@@ -65,6 +65,9 @@ class SafetyTest extends ServedTest {
             Map.entry("POST /api/erasures", ""),
             Map.entry("GET /api/erasures", ""),
             Map.entry("GET /api/erasures/{id}", ""),
+            Map.entry("GET /api/segments/{name}/dataset", "analyst"),
+            Map.entry("POST /api/runs/{id}/exports", ""),
+            Map.entry("POST /api/releases/{id}/exports", ""),
             Map.entry("PUT /api/settings", ""));
 
     @Test

@@ -85,6 +85,9 @@ class WebhooksTest {
                     "",
                     "UTC",
                     null,
+                    null,
+                    null,
+                    false,
                     "http://127.0.0.1:" + receiver.getAddress().getPort(),
                     WebhookFormat.GOOGLE_CHAT,
                     null);

@@ -13,6 +13,8 @@ class WorkTest {
             "score",
             "fire",
             "deliver",
+            "write scores",
+            "write release",
             "sample",
             "count",
             "accept",

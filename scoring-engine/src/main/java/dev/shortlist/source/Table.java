@@ -1,11 +1,11 @@
 package dev.shortlist.source;
 
-import dev.shortlist.model.Columns;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Columns;
 import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.ColumnStyle;

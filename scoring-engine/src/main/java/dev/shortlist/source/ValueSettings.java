@@ -1,6 +1,5 @@
 package dev.shortlist.source;
 
-import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -8,6 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
+import dev.shortlist.model.Columns;
 import dev.shortlist.text.Dates;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;

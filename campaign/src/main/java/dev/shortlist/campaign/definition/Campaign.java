@@ -73,6 +73,13 @@ public record Campaign(
         if (campaign.schedule != null && campaign.runChoice instanceof RunChoice.Fixed) {
             fields.problem("schedule", "a schedule scores afresh each time, so it needs a segment and not a run.");
         }
+        if (campaign.schedule != null
+                && campaign.schedule.scoresTable() != null
+                && campaign.models().size() > 1) {
+            fields.problem(
+                    "schedule",
+                    "scores_table takes the scores of one model, and the offers use several. Leave scores_table out.");
+        }
         return campaign;
     }
 

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.definition;
 
-import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +14,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.model.Columns;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
@@ -22,7 +22,7 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
-import dev.shortlist.source.Table;
+import dev.shortlist.source.jdbc.TableDestination;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -181,6 +181,11 @@ public final class Campaigns {
             layout.lookups().forEach(this::requireOffered);
             layout.sources().forEach(refs::add);
         }
+        Stream.ofNullable(campaign.schedule())
+                .flatMap(Schedule::tables)
+                .map(table -> Ref.source(requireNonNull(
+                        TableDestination.sourceOf(table, engine.sources()).name())))
+                .forEach(refs::add);
         return refs;
     }
 

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.definition;
 
-import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -8,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.source.Table;
+import dev.shortlist.model.Columns;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

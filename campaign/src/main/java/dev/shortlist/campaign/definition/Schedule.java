@@ -8,6 +8,7 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
@@ -30,11 +31,13 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +46,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Times are wall-clock times in the schedule's zone. A time that daylight saving skips is due as soon as the clocks are past
  * it, and a time that occurs twice is due once.
  *
- * @param out where the list goes, with placeholders; null to release only
+ * @param out the path that the list goes to, with placeholders; with neither this nor {@code outTable}, the list is not exported
+ * @param outTable the table that the list goes to, as {@code SOURCE:TABLE}; {@code scoresTable} takes all the scores of its run
  * @param webhook where each outcome is posted
  * @param notifyFormat null to infer the format from the webhook's host
  * @param maxRejects null to use a run's default reject limit
@@ -52,6 +56,12 @@ public record Schedule(
         @JsonProperty("cron") String cron,
         @JsonProperty("zone") String zone,
         @JsonProperty("out") @Nullable String out,
+        @JsonProperty("out_table") @Nullable String outTable,
+        @JsonProperty("scores_table") @Nullable String scoresTable,
+
+        @JsonProperty("replace_table") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean replaceTable,
+
         @JsonProperty("notify") @Nullable String webhook,
         @JsonProperty("notify_format") @Nullable WebhookFormat notifyFormat,
         @JsonProperty("max_rejects") @Nullable Portion maxRejects) {
@@ -64,18 +74,33 @@ public record Schedule(
     private static final Pattern WEEKDAY_RANGE =
             Pattern.compile("(?i)(?<=[\\s,])" + WEEKDAY + "-" + WEEKDAY + "(?:/([1-7]))?(?=(,\\S*)?$)");
 
+    /** A schedule with no destination and no webhook. */
+    public static Schedule at(String cron, String zone, @Nullable Portion maxRejects) {
+        return new Schedule(cron, zone, null, null, null, false, null, null, maxRejects);
+    }
+
     /** @param usualZone the workspace's time zone, used if the schedule names no zone */
     static Schedule read(Fields fields, Path base, String usualZone) {
         fields.checked("cron", Schedule::requireTimes);
-        return new Schedule(
+        Schedule schedule = new Schedule(
                 fields.required("cron").strip(),
                 requireNonNullElseGet(
                         fields.parsed("zone", Schedule::parseZone),
                         () -> findZone(usualZone).orElse("UTC")),
                 fields.parsed("out", text -> parseOut(text, base)),
+                fields.text("out_table"),
+                fields.text("scores_table"),
+                fields.isSet("replace_table"),
                 fields.checked("notify", Schedule::requireWebhook),
                 fields.parsed("notify_format", WebhookFormat::parse),
                 fields.parsed("max_rejects", Portion::parse));
+        if (schedule.out != null && schedule.outTable != null) {
+            fields.problem("out_table", "a schedule writes its list to one place. Leave out either out or out_table.");
+        }
+        if (schedule.outTable != null && schedule.outTable.equalsIgnoreCase(schedule.scoresTable)) {
+            fields.problem("scores_table", "the list would replace the scores. Name a table other than out_table.");
+        }
+        return schedule;
     }
 
     private static void requireTimes(String cron) {
@@ -175,9 +200,19 @@ public record Schedule(
                 .map(ZonedDateTime::toLocalDateTime);
     }
 
-    /** Returns the export path for one release with its placeholders filled in, or empty if the schedule does not export. */
+    /** Returns the export path for one release with its placeholders filled in, or empty if the schedule writes no file. */
     public Optional<String> outFor(String campaign, LocalDate date, long release) {
         return Optional.ofNullable(out).map(pattern -> filled(pattern, campaign, date, release));
+    }
+
+    /** Whether the schedule exports its list, to a file or a table. */
+    public boolean exportsList() {
+        return out != null || outTable != null;
+    }
+
+    /** Returns the tables that the schedule writes, as {@code SOURCE:TABLE}. */
+    public Stream<String> tables() {
+        return Stream.of(outTable, scoresTable).filter(Objects::nonNull);
     }
 
     private static String filled(String pattern, String campaign, LocalDate date, long release) {
@@ -188,13 +223,13 @@ public record Schedule(
         return pattern.endsWith("}") ? place + "/" : place;
     }
 
-    /** Returns a copy without the export path and the webhook URL, which may hold a secret. */
+    /** Returns a copy without the destinations and the webhook URL, which may hold a secret. */
     public Schedule withoutPlaces() {
-        return new Schedule(cron, zone, null, null, null, maxRejects);
+        return at(cron, zone, maxRejects);
     }
 
     public Schedule withWebhook(String url) {
-        return new Schedule(cron, zone, out, url, notifyFormat, maxRejects);
+        return new Schedule(cron, zone, out, outTable, scoresTable, replaceTable, url, notifyFormat, maxRejects);
     }
 
     public WebhookFormat webhookFormat() {

@@ -1,12 +1,12 @@
 package dev.shortlist.source.csv;
 
-import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Columns;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Piece;

@@ -1,13 +1,12 @@
 package dev.shortlist.source.csv;
 
-import dev.shortlist.model.Columns;
 import com.google.common.collect.Range;
 import dev.shortlist.Names;
 import dev.shortlist.key.Keys;
+import dev.shortlist.model.Columns;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.SourceDefinition;
-import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.TextFormat;
 import java.io.BufferedWriter;

@@ -1,17 +1,16 @@
 package dev.shortlist.source.jdbc;
 
-import dev.shortlist.model.Columns;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Columns;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.ChangeFeed;
 import dev.shortlist.source.Changes;
 import dev.shortlist.source.Source;
-import dev.shortlist.source.Table;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.text.Ages;
 import dev.shortlist.text.TextFormat;

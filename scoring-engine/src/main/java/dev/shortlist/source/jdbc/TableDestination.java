@@ -3,7 +3,9 @@ package dev.shortlist.source.jdbc;
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.UncheckedExecutionException;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Destination;
@@ -44,13 +46,19 @@ public final class TableDestination implements Destination {
     /** The comment by which a table is known to be Shortlist's, and so to be replaceable. */
     static final String MARK = "Written by Shortlist, which may replace it";
 
-    private static final Pattern NAME = Pattern.compile("(?:([A-Za-z_][\\w$]{0,62})\\.)?([A-Za-z_][\\w$]{0,62})");
+    private static final Pattern NAME =
+            Pattern.compile("(?<source>[^:]*):(?:(?<schema>[A-Za-z_][\\w$]{0,62})\\.)?(?<table>[A-Za-z_][\\w$]{0,62})");
     private static final int BATCH_ROWS = 5000;
 
     /** Whether a table that Shortlist did not create may be replaced. */
     public enum Foreign {
         KEEP,
-        REPLACE
+        REPLACE;
+
+        /** Returns the choice that the user's {@code replace_table} flag stands for. */
+        public static Foreign of(boolean replaceTable) {
+            return replaceTable ? REPLACE : KEEP;
+        }
     }
 
     /** A table's name in the letter case that the database stores. {@code sql} is the quoted, qualified form. */
@@ -159,7 +167,7 @@ public final class TableDestination implements Destination {
         this.database = database;
         this.dialect = database.dialect();
         this.foreign = foreign;
-        table = database.use(connection -> Name.of(connection, name.group(1), name.group(2)));
+        table = database.use(connection -> Name.of(connection, name.group("schema"), name.group("table")));
     }
 
     /**
@@ -168,24 +176,40 @@ public final class TableDestination implements Destination {
      * @param target {@code SOURCE:TABLE}
      */
     public static TableDestination at(String target, Sources sources, Foreign foreign) {
-        String[] parts = target.split(":", 2);
-        Matcher name = NAME.matcher(parts[parts.length - 1]);
-        if (parts.length < 2 || !name.matches()) {
-            throw ShortlistException.invalid(
-                    Names.quote(target)
-                            + " does not name a table. Write SOURCE:TABLE or SOURCE:SCHEMA.TABLE, with letters, digits and underscores.");
-        }
-        Source through = sources.resolve(parts[0]);
+        Matcher name = parse(target);
+        Source through = sourceOf(target, sources);
 
         TableDestination out = new TableDestination(target, Database.of(through), foreign, name);
         out.database.use(out::existsAndMayGo);
         for (Definitions.Entry<SourceDefinition> source : sources.definitions().list()) {
-            if (foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group(2))) {
-                throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
-                        + ". Name another table, or pass --replace-table to overwrite its rows.");
+            if (foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group("table"))) {
+                throw taken("The table " + target + " is that of source " + source.name() + ".");
             }
         }
         return out;
+    }
+
+    /** Returns the database source that {@code SOURCE:TABLE} names, without connecting to the database. */
+    public static Source sourceOf(String target, Sources sources) {
+        Source source = sources.resolve(parse(target).group("source"));
+        Database.originOf(source);
+        return source;
+    }
+
+    private static Matcher parse(String target) {
+        Matcher name = NAME.matcher(target);
+        if (!name.matches()) {
+            throw ShortlistException.invalid(
+                    Names.quote(target)
+                            + " does not name a table. Write SOURCE:TABLE or SOURCE:SCHEMA.TABLE, with letters, digits and underscores.");
+        }
+        return name;
+    }
+
+    private static ShortlistException taken(String why) {
+        return ShortlistException.conflict(Message.of(why + " Name another table, or ")
+                .then(Remedy.flag("replace_table"))
+                .then(" to overwrite its rows."));
     }
 
     /** Whether a source reads the table. Only the URL without options and the unqualified table name are compared, since users and schemas vary in spelling. */
@@ -248,9 +272,7 @@ public final class TableDestination implements Destination {
     private boolean existsAndMayGo(Connection connection) throws SQLException {
         Dialect.Owner owner = dialect.ownerOf(connection, table);
         if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {
-            throw ShortlistException.conflict("The table " + title
-                    + " exists, and Shortlist did not create it. Name another table, or pass --replace-table"
-                    + " to overwrite its rows.");
+            throw taken("The table " + title + " exists, and Shortlist did not create it.");
         }
         return owner != Dialect.Owner.NOBODY;
     }

@@ -1,0 +1,49 @@
+package dev.shortlist.service;
+
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.release.Receipt;
+import dev.shortlist.export.Destination;
+import dev.shortlist.export.Written;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.source.Sources;
+import dev.shortlist.source.jdbc.TableDestination;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a run's scores or a release's list to a database table, for a request to the server or for a schedule. */
+public record TableExportService(Sources sources, ScoreService scores, ExportService exports) {
+    /**
+     * The table to write.
+     *
+     * @param name the table, as {@code SOURCE:TABLE}
+     */
+    public record Target(String name, TableDestination.Foreign foreign) {}
+
+    /** The answer to a request that wrote scores. */
+    public record WrittenScores(String outTable, long count) {}
+
+    /** The answer to a request that wrote a release. */
+    public record WrittenRelease(String outTable, Receipt export) {}
+
+    /** Checks the caller's permission, and returns a task that writes the top of a run, or all of the run if {@code top} is null. */
+    public Supplier<WrittenScores> scores(Caller caller, String run, @Nullable Portion top, Target table) {
+        caller.may().writeTables().require();
+        return () -> writeScores(caller, run, top, table);
+    }
+
+    WrittenScores writeScores(Caller caller, String run, @Nullable Portion top, Target table) {
+        Written written = open(table).write(scores.list(caller, run, top, table.name));
+        return new WrittenScores(table.name, written.files().get(0).count());
+    }
+
+    /** Checks the caller's permission, and returns a task that exports a release. */
+    public Supplier<WrittenRelease> release(Caller caller, String release, List<String> allowed, Target table) {
+        caller.may().writeTables().require();
+        return () -> new WrittenRelease(table.name, exports.export(caller, release, allowed, List.of(open(table))));
+    }
+
+    Destination open(Target table) {
+        return TableDestination.at(table.name, sources, table.foreign);
+    }
+}
