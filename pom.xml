@@ -9,6 +9,7 @@
   <description>Scores customer segments with PMML models on Spark and selects the best for campaigns.</description>
   <modules>
     <module>models</module>
+    <module>spark-scorer</module>
     <module>scoring-engine</module>
     <module>campaign</module>
     <module>api</module>

@@ -32,7 +32,9 @@ public final class InputBinding {
         return bind(inputs, map, table, model, List.of());
     }
 
-    /** @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name */
+    /**
+     * @param model how messages refer to the model, such as "Model churn@3"
+     * @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name */
     public static List<String> bind(
             List<Input> inputs, Map<String, String> map, Columns table, String model, List<String> otherModels) {
         Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
@@ -56,7 +58,8 @@ public final class InputBinding {
                     Names.matches(wanted, similar.stream().filter(isFree).toList());
             if (found.size() == 1) {
                 columns.add(found.get(0));
-                problems.check(() -> checkType(input, found.get(0), table.sqlType().apply(found.get(0)), model));
+                problems.check(
+                        () -> checkType(input, found.get(0), table.sqlType().apply(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
                 List<String> free = table.names().stream().filter(isFree).toList();
                 problems.check(
@@ -66,7 +69,7 @@ public final class InputBinding {
             }
         }
         if (unbound > MAX_REPORTED) {
-            problems.add(formatted("Model %s has %,d more inputs with no column.", model, unbound - MAX_REPORTED));
+            problems.add(formatted("%s has %,d more inputs with no column.", model, unbound - MAX_REPORTED));
         }
         problems.throwIfAny();
         return columns;
@@ -77,7 +80,12 @@ public final class InputBinding {
      * @param others the columns that may be suggested, because no other input has their name
      */
     private static void refuse(
-            Input input, List<String> found, List<String> others, Columns table, String model, List<String> otherModels) {
+            Input input,
+            List<String> found,
+            List<String> others,
+            Columns table,
+            String model,
+            List<String> otherModels) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
         String trouble = found.isEmpty()
                 ? "has no such column."
@@ -89,7 +97,7 @@ public final class InputBinding {
                                 .orElse("")
                 : "has several that it could be: " + Names.list(found) + ".";
         throw ShortlistException.invalid(Message.of(
-                "Model " + model + " needs " + Names.quote(input.name()) + ", and " + table.title() + " " + trouble
+                model + " needs " + Names.quote(input.name()) + ", and " + table.title() + " " + trouble
                         + " Map it with ",
                 Remedy.map(input.name(), nearest.orElse("COLUMN"))));
     }
@@ -100,12 +108,13 @@ public final class InputBinding {
         boolean fits = switch (sqlType.replaceFirst("(?s)\\W.*", "")) {
             case "string", "varchar", "char", "void" -> true;
             case "date", "timestamp", "timestamp_ntz" -> !input.type().isNumber() && input.type() != Input.Type.BOOLEAN;
-            case "tinyint", "smallint", "int", "bigint", "float", "double", "decimal" -> !labels || valid.stream().anyMatch(value -> Doubles.tryParse(value) != null);
+            case "tinyint", "smallint", "int", "bigint", "float", "double", "decimal" ->
+                !labels || valid.stream().anyMatch(value -> Doubles.tryParse(value) != null);
             case "boolean" -> !labels || valid.stream().anyMatch(value -> TextFormat.flag(value) != null);
             default -> false;
         };
         if (!fits) {
-            throw ShortlistException.invalid("Model " + model + " needs " + Names.quote(input.name()) + " to be "
+            throw ShortlistException.invalid(model + " needs " + Names.quote(input.name()) + " to be "
                     + (labels ? "one of " + Names.list(input.validValues()) : "of type " + input.type())
                     + ", and the column " + Names.quote(column) + " holds " + sqlType
                     + ". Map another column, or convert this column with a query.");

@@ -64,4 +64,18 @@ public final class Pmml {
                         + "'><NumericPredictor name='x' coefficient='1'/></RegressionTable>"
                         + "<RegressionTable intercept='0' targetCategory='" + second + "'/></RegressionModel>");
     }
+
+    /** A chain of two models that always scores 7 in JPMML. For an infinite x, JPMML hands a NaN down the chain, which the compiler calls an error. */
+    public static byte[] compiledWronglyForInfinity() {
+        String first = "<RegressionModel functionName='regression'>" + schema("x")
+                + "<Output><OutputField name='zero' optype='continuous' dataType='double'/></Output>"
+                + "<RegressionTable intercept='0'><NumericPredictor name='x' coefficient='0'/></RegressionTable></RegressionModel>";
+        String second = "<RegressionModel functionName='regression'>" + schema("x")
+                + "<RegressionTable intercept='7'/></RegressionModel>";
+        return file(
+                number("x", "double", ""),
+                "<MiningModel functionName='regression'>" + schema("x")
+                        + "<Segmentation multipleModelMethod='modelChain'><Segment><True/>" + first
+                        + "</Segment><Segment><True/>" + second + "</Segment></Segmentation></MiningModel>");
+    }
 }

@@ -5,10 +5,10 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Batch;
+import dev.shortlist.model.InputBinding;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.BatchFeeder;
-import dev.shortlist.model.InputBinding;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.AsOf;
@@ -43,8 +43,9 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
                 }
                 List<String> columns = InputBinding.bind(
                         scorer.inputs(),
-                        run.spec().segment().map(), table.inputColumns(),
-                        run.spec().modelTitle());
+                        run.spec().segment().map(),
+                        table.inputColumns(),
+                        "Model " + run.spec().modelTitle());
                 Cells row = find(table, columns, key)
                         .orElseThrow(() -> ShortlistException.notFound(Names.quote(key) + " is no longer in "
                                 + source.title() + ", and a run does not store its customers' inputs."));

@@ -1,9 +1,9 @@
 package dev.shortlist.registry;
 
-import dev.shortlist.model.InputBinding;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Batch;
+import dev.shortlist.model.InputBinding;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Result;
@@ -90,7 +90,8 @@ public final class ModelCheck {
         Result score = results.obvious().or(results::any).orElseGet(() -> results.resolve(RankBy.DEFAULT));
         List<Result> kept = List.copyOf(columns.values());
         Scorer scorer = request.model.scorer(new Scorer.Request(score, kept));
-        List<String> inputs = InputBinding.bind(scorer.inputs(), request.map, data.inputColumns(), request.title);
+        List<String> inputs =
+                InputBinding.bind(scorer.inputs(), request.map, data.inputColumns(), "Model " + request.title);
         List<Cells> rows = collect(data, inputs.stream().map(Spark::column));
         List<Cells> answers = collect(
                 expected,

@@ -1,12 +1,12 @@
 package dev.shortlist.registry;
 
-import dev.shortlist.model.load.LoadedModels;
-import dev.shortlist.model.load.ModelFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.ScoringModel;
+import dev.shortlist.model.load.LoadedModels;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.storage.Folder;
 import java.io.InputStream;

@@ -1,6 +1,5 @@
 package dev.shortlist.registry;
 
-import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.FileOrigins;
@@ -9,6 +8,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.ScoringModel;
+import dev.shortlist.model.load.ModelFile;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;

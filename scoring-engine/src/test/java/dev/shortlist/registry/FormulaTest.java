@@ -1,12 +1,12 @@
 package dev.shortlist.registry;
 
-import dev.shortlist.model.load.ModelFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.run.store.Run;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.shortlist.registry;
 
-import dev.shortlist.model.load.ModelFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.model.RankBy;
+import dev.shortlist.model.load.ModelFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

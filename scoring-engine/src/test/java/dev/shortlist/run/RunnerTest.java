@@ -221,23 +221,10 @@ class RunnerTest extends EngineTest {
         assertThat(run.failure().message()).contains("The model cannot score", "element Apply at line 3");
     }
 
-    /** Every probe agrees, but on infinite inputs JPMML hands a NaN down the chain, which the compiler calls an error. */
     @Test
     void aDisagreementOnARealRowSendsTheWholeRunToJpmml() {
         parquet("data", "select id, if(id = 0, double('Infinity'), id) x from range(0, 3, 1, 1)");
-        String first = "<RegressionModel functionName='regression'>" + Pmml.schema("x")
-                + "<Output><OutputField name='zero' optype='continuous' dataType='double'/></Output>"
-                + "<RegressionTable intercept='0'><NumericPredictor name='x' coefficient='0'/></RegressionTable></RegressionModel>";
-        String second = "<RegressionModel functionName='regression'>" + Pmml.schema("x")
-                + "<RegressionTable intercept='7'/></RegressionModel>";
-        define(
-                PARQUET,
-                "",
-                Pmml.file(
-                        Pmml.number("x", "double", ""),
-                        "<MiningModel functionName='regression'>" + Pmml.schema("x")
-                                + "<Segmentation multipleModelMethod='modelChain'><Segment><True/>" + first
-                                + "</Segment><Segment><True/>" + second + "</Segment></Segmentation></MiningModel>"));
+        define(PARQUET, "", Pmml.compiledWronglyForInfinity());
         Run run = run("");
         assertThat(run.result().engine()).isEqualTo("reference");
         assertThat(run.result().engineReason()).contains("on a row of this run");

@@ -1,17 +1,17 @@
 package dev.shortlist.run.plan;
 
-import dev.shortlist.registry.FormulaModel;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.InputBinding;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
-import dev.shortlist.model.InputBinding;
+import dev.shortlist.registry.FormulaModel;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.run.store.SourceState;
@@ -50,9 +50,11 @@ public record Plan(
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound filter = problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
-        List<String> otherModels = model instanceof FormulaModel ? modelNames.stream().filter(name -> !name.equals(spec.model())).toList() : List.of();
-List<String> inputs = problems.attempt(() -> InputBinding.bind(
-                model.inputs(), spec.segment().map(), table.inputColumns(), spec.modelTitle(), otherModels));
+        List<String> otherModels = model instanceof FormulaModel
+                ? modelNames.stream().filter(name -> !name.equals(spec.model())).toList()
+                : List.of();
+        List<String> inputs = problems.attempt(() -> InputBinding.bind(
+                model.inputs(), spec.segment().map(), table.inputColumns(), "Model " + spec.modelTitle(), otherModels));
         Kept kept = new Kept(table, model.results());
         spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
         problems.check(() -> kept.checkNames());

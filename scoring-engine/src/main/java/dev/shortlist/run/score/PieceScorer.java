@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.LongConsumer;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
 /** Scores the rows of one piece (a partition of the source) in batches, and writes each to a file that waits to be ranked, or to the rejects. */
@@ -37,7 +36,6 @@ final class PieceScorer implements Closeable {
     private static final int SMALLEST_SAMPLE = 128;
 
     private static final int BYTES_PER_SAMPLED_ROW = 1 << 13;
-
 
     private static final int MAX_PENDING_BYTES = 4 << 20;
     private static final int NO_RECORD = -1;
