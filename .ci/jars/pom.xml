@@ -6,16 +6,13 @@
   <version>0</version>
   <packaging>pom</packaging>
   <description>Programs that the tests run in JVMs of their own. Each profile is the jars of one.</description>
-  <properties>
-    <scala>2.13</scala>
-  </properties>
   <profiles>
     <profile>
       <id>spark</id>
       <dependencies>
         <dependency>
           <groupId>org.apache.spark</groupId>
-          <artifactId>spark-sql_${scala}</artifactId>
+          <artifactId>spark-mllib_2.13</artifactId>
           <version>${spark}</version>
         </dependency>
       </dependencies>

@@ -39,6 +39,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "models," + HTTP + " " + SPARK + " java.sql.. org.jdbi..",
+        "spark-scorer," + HTTP + " " + JPMML,
         "scoring-engine," + HTTP + " " + JPMML + " dev.shortlist.campaign..",
         "campaign," + HTTP + " " + JPMML,
         "api," + SPARK + " " + JPMML
@@ -52,7 +53,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"scoring-engine", "campaign", "api"})
+    @ValueSource(strings = {"spark-scorer", "scoring-engine", "campaign", "api"})
     void theInsideOfTheModelsModuleStaysThere(String module) {
         noClasses()
                 .should()
@@ -70,7 +71,7 @@ class ArchitectureTest {
 
     /** BatchFeeder is the hot path: it reads every cell of every row. */
     @ParameterizedTest
-    @ValueSource(strings = {"scoring-engine", "campaign"})
+    @ValueSource(strings = {"spark-scorer", "scoring-engine", "campaign"})
     void sparksInternalApiStaysInOnePackage(String module) {
         noClasses()
                 .that()

@@ -120,7 +120,7 @@ public record SparkSubmit(
                         "SPARK_HOME",
                         home.toString(),
                         "SPARK_SCALA_VERSION",
-                        "2.13",
+                        home.endsWith("spark-3.5") ? "2.12" : "2.13",
                         "SPARK_LOCAL_IP",
                         "127.0.0.1",
                         "JAVA_TOOL_OPTIONS",

@@ -1,30 +1,13 @@
 package dev.shortlist.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.shortlist.model.Pmml;
 import dev.shortlist.source.parquet.ParquetKindsTest;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.UUID;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.apache.xbean.asm9.ClassReader;
-import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.Handle;
-import org.apache.xbean.asm9.MethodVisitor;
-import org.apache.xbean.asm9.Opcodes;
-import org.apache.xbean.asm9.Type;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,8 +17,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The one job jar on each Spark that a cluster may have. */
 @Tag("slow")
 class SparkVersionsIT {
-    private static final Pattern CLUSTERS = Pattern.compile(
-            "(org/apache/(spark|parquet|hadoop|commons)|scala|com/univocity|org/roaringbitmap|net/jpountz)/.*");
 
     @TempDir
     Path directory;
@@ -50,82 +31,11 @@ class SparkVersionsIT {
                 .doesNotContain("\tat ");
     }
 
-    /** A command takes only some paths through the code, and a method that is missing shows only when it is called. */
     @ParameterizedTest
     @ValueSource(strings = {"4.0", "4.1", "4.2"})
     void everyMemberThatShortlistCallsIsThere(String version) throws Exception {
-        URL[] jars;
-        try (Stream<Path> all = Files.list(Daemons.tool("spark-" + version).resolve("jars"))) {
-            jars = Stream.concat(all, Stream.of(SparkSubmit.JOB_JAR))
-                    .map(jar -> assertDoesNotThrow(() -> jar.toUri().toURL()))
-                    .toArray(URL[]::new);
-        }
-        try (URLClassLoader spark = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
-            assertThat(calls())
-                    .hasSizeGreaterThan(500)
-                    .filteredOn(call -> !call.isIn(spark))
-                    .isEmpty();
-        }
-    }
-
-    private record Call(String owner, String name, String descriptor) {
-        boolean isIn(ClassLoader loader) {
-            try {
-                Class<?> type = Class.forName(owner.replace('/', '.'), false, loader);
-                if (name.equals("<init>")) {
-                    return Stream.of(type.getDeclaredConstructors())
-                            .map(Type::getConstructorDescriptor)
-                            .anyMatch(descriptor::equals);
-                }
-                return Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getDeclaredMethods()))
-                        .anyMatch(method -> method.getName().equals(name)
-                                && Type.getMethodDescriptor(method).equals(descriptor));
-            } catch (ClassNotFoundException e) {
-                return false;
-            }
-        }
-    }
-
-    private static Set<Call> calls() throws IOException {
-        Set<Call> calls = new HashSet<>();
-        MethodVisitor collector = new MethodVisitor(Opcodes.ASM9) {
-            @Override
-            public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-                if (CLUSTERS.matcher(owner).matches()) {
-                    calls.add(new Call(owner, name, descriptor));
-                }
-            }
-
-            @Override
-            public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
-                for (Object argument : arguments) {
-                    if (argument instanceof Handle method) {
-                        visitMethodInsn(0, method.getOwner(), method.getName(), method.getDesc(), false);
-                    }
-                }
-            }
-        };
-        try (JarFile jar = new JarFile(SparkSubmit.JOB_JAR.toFile())) {
-            for (JarEntry entry : Collections.list(jar.entries())) {
-                if (entry.getName().matches("dev/shortlist/(?!shaded).*[.]class")) {
-                    new ClassReader(jar.getInputStream(entry))
-                            .accept(
-                                    new ClassVisitor(Opcodes.ASM9) {
-                                        @Override
-                                        public MethodVisitor visitMethod(
-                                                int access,
-                                                String name,
-                                                String descriptor,
-                                                String signature,
-                                                String[] exceptions) {
-                                            return collector;
-                                        }
-                                    },
-                                    0);
-                }
-            }
-        }
-        return calls;
+        assertThat(SparkCalls.missing(SparkSubmit.JOB_JAR, "dev/shortlist/(?!shaded).*", version))
+                .isEmpty();
     }
 
     /** One query joins a Delta table with deletions, foreign Parquet types and a spreadsheet. */
