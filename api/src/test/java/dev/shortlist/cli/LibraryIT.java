@@ -118,7 +118,7 @@ class LibraryIT {
                 .session()
                 .read()
                 .options(Map.of("header", "true", "inferSchema", "true", "nullValue", "NA"))
-                .csv(csv.toString())
+                .option("sep", csv.toString().endsWith(".tsv") ? "\t" : ",").csv(csv.toString())
                 .limit(500)
                 .selectExpr("*", "monotonically_increasing_id() row_id")
                 .write()
