@@ -45,8 +45,7 @@ public final class JobQueue {
                         + switch (lane) {
                             case RUNS -> " runs";
                             case LOOKUPS -> " samples and counts";
-                            case EXPORTS -> " exports";
-                            case CAMPAIGNS -> " previews, releases and measurements";
+                            case CAMPAIGNS, EXPORTS -> " previews, releases and measurements";
                         }
                         + " are waiting, which is the limit. Try again later.");
             }

@@ -4,9 +4,9 @@ package dev.shortlist.job;
 public enum Lane {
     /** Runs, which can take hours, and the releases that score first. */
     RUNS(1),
-    /** Previews, releases, measurements, and the reading of whole sources or segments. */
+    /** Previews, releases, measurements, writes to database tables, and the reading of whole sources or segments. */
     CAMPAIGNS(2),
-    /** The exports of schedules, and writes to database tables. */
+    /** The exports of schedules. */
     EXPORTS(1),
     /** Samples and counts. */
     LOOKUPS(2);

@@ -30,6 +30,16 @@ public record Firings(Catalog catalog) {
         return select("campaign = ? and due like ? order by id", campaign, date + "T%");
     }
 
+    /** Whether the schedule has already succeeded for a later date, as when releases are approved out of order. */
+    public boolean isOvertaken(Firing firing) {
+        return !select(
+                        "campaign = ? and due > ? and status = ? limit 1",
+                        firing.campaign(),
+                        firing.date() + "T99",
+                        Firing.Status.SUCCEEDED.toString())
+                .isEmpty();
+    }
+
     /** Returns the most recent occurrences of a campaign's schedule, newest first. */
     public List<Firing> latest(String campaign, int limit) {
         return select("campaign = ? order by id desc limit ?", campaign, limit);

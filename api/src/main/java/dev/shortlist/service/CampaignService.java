@@ -25,11 +25,15 @@ import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.schedule.Schedules;
+import dev.shortlist.source.jdbc.TableDestination;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +123,12 @@ public final class CampaignService extends DefinedKind<Campaign> {
 
     private void requireOwnPlace(String name, Schedule schedule) {
         Optional<String> place = schedule.outFor(name, LocalDate.EPOCH, 0);
+        Set<String> tables = tablesOf(schedule);
+        if (tables.size() < schedule.tables().count()) {
+            throw ShortlistException.invalid(
+                    title(name)
+                            + ": its schedule's list would replace the scores. Give out_table and scores_table different table names.");
+        }
         for (Definitions.Entry<Campaign> other : definitions.list()) {
             Schedule theirs = other.definition().schedule();
             if (theirs == null || other.name().equals(name)) {
@@ -128,12 +138,18 @@ public final class CampaignService extends DefinedKind<Campaign> {
                 throw ShortlistException.invalid(title(name) + ": its schedule has the same out path as campaign "
                         + other.name() + ", so one list would replace the other. Put {campaign} in the path.");
             }
-            if (schedule.tables().anyMatch(table -> theirs.tables().anyMatch(table::equalsIgnoreCase))) {
+            if (!Collections.disjoint(tables, tablesOf(theirs))) {
                 throw ShortlistException.invalid(
                         title(name) + ": its schedule writes a table that the schedule of campaign " + other.name()
                                 + " writes too, so one would replace the other's rows. Name another table.");
             }
         }
+    }
+
+    private Set<String> tablesOf(Schedule schedule) {
+        return schedule.tables()
+                .map(table -> TableDestination.identityOf(table, engine.sources()))
+                .collect(Collectors.toSet());
     }
 
     /** Returns the campaign. Its schedule's destination and webhook are hidden unless the caller is an admin. */

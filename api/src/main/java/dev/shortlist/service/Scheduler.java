@@ -222,10 +222,15 @@ public record Scheduler(
             } else if (schedule == null) {
                 skip(firing, "The campaign has no schedule any more.");
             } else if (!schedule.exportsList()) {
-                writeScores(schedule, release);
+                writeScores(firing, schedule, release);
                 move(firing, Firing.Status.SUCCEEDED, release, null, null);
             } else if (written != null) {
                 acknowledge(firing, release, written);
+            } else if (schedule.replacesItsLastList() && firings.isOvertaken(firing)) {
+                skip(
+                        firing,
+                        "The list of release " + release.id()
+                                + " would replace that of a later date. Export the release by hand to another place, or cancel it.");
             } else if (clearedAt(firing, release)
                     .plus(EXPORT_WITHIN)
                     .isBefore(engine.catalog().now())) {
@@ -240,15 +245,17 @@ public record Scheduler(
                                 out, engine.folder(), engine.sources().places()))
                         .orElseGet(() -> tables.open(target(schedule, requireNonNull(schedule.outTable()))));
                 // The scores go first, because they can be written again after a failure, and the list cannot.
-                writeScores(schedule, release);
+                writeScores(firing, schedule, release);
                 move(firing, Firing.Status.SUCCEEDED, release, null, exports.exportOnce(CALLER, release, list));
             }
         });
     }
 
-    private void writeScores(Schedule schedule, Release release) {
+    /** Writes the scores, unless the table already has those of a later date. */
+    private void writeScores(Firing firing, Schedule schedule, Release release) {
         String run = Long.toString(release.frozen().run());
         Optional.ofNullable(schedule.scoresTable())
+                .filter(table -> !firings.isOvertaken(firing))
                 .ifPresent(table -> tables.writeScores(CALLER, run, null, target(schedule, table)));
     }
 

@@ -60,11 +60,11 @@ public sealed interface Work {
         }
     }
 
-    /** Work that replaces the rows of a database table, and so is safe to repeat if its server dies. */
+    /** Work that writes a database table. The job is not repeated if its server dies, because the ledger alone decides whether a list is written again. */
     sealed interface TableExport extends Work {
         @Override
-        default Lane lane() {
-            return Lane.EXPORTS;
+        default Optional<Duration> deadline() {
+            return Optional.empty();
         }
     }
 

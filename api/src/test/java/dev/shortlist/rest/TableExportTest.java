@@ -95,14 +95,34 @@ class TableExportTest extends ScheduledTest {
         define(schedule("out_table: 'crm:offer', scores_table: 'crm:theirs'"));
         startServer();
         clock.set("2027-01-04T06:00Z");
-        assertThat(told("failed", "2027-01-04").path("error").asText()).contains("did not create it");
+        assertThat(told("failed", "2027-01-04").path("error").asText())
+                .contains("did not create it")
+                .doesNotContain("theirs");
         assertThat(sql("select name from sqlite_master")).containsExactly("opt_outs", "theirs");
+    }
+
+    @Test
+    void aLateApprovalDoesNotReplaceALaterList() throws Exception {
+        clock.set("2027-01-04T05:00Z");
+        define(schedule("out_table: 'crm:offer'"));
+        apply("settings: {approval: true}");
+        startServer();
+        clock.set("2027-01-04T06:00Z");
+        told("pending", "2027-01-04");
+        customers(100, id -> Integer.toString(101 - id));
+        clock.set("2027-01-05T06:00Z");
+        told("pending", "2027-01-05");
+        admin.send("POST", "/api/releases/2/approve", "").json(200);
+        told("succeeded", "2027-01-05");
+        admin.send("POST", "/api/releases/1/approve", "").json(200);
+        assertThat(told("skipped", "2027-01-04").path("error").asText()).contains("would replace that of a later date");
+        assertThat(sql("select id from offer order by rank")).containsExactly("K1", "K2", "K3");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             out_table: 'crm:offer', out: offer.csv | either out or out_table
-            out_table: 'crm:offer', scores_table: 'CRM:Offer' | would replace the scores
+            out_table: 'crm:offer', scores_table: 'crm:main.Offer' | would replace the scores
             out_table: offer | SOURCE:TABLE
             scores_table: 's:scores' | no database behind
             """)

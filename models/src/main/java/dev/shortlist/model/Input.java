@@ -1,5 +1,8 @@
 package dev.shortlist.model;
 
+import com.google.common.primitives.Doubles;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -44,5 +47,21 @@ public record Input(
         validValues = List.copyOf(validValues);
         knownValues = List.copyOf(knownValues);
         missingValues = List.copyOf(missingValues);
+    }
+
+    /**
+     * Throws if the model knows this input's categories as numeric codes and the column holds labels, or the reverse.
+     *
+     * @param example a value from a column in which no value is a category that the model knows
+     */
+    public void requireKindOf(String example) {
+        boolean codes = knownValues.stream().allMatch(value -> Doubles.tryParse(value) != null);
+        if (codes != (Doubles.tryParse(example) != null)) {
+            throw ShortlistException.invalid(
+                    "The model knows " + Names.quote(name) + " as " + (codes ? "codes" : "labels") + " ("
+                            + Names.list(knownValues) + "), and the column holds "
+                            + (codes ? "labels" : "codes")
+                            + ", so every value would be an unknown category. Map the right column, or export the model with its encoding.");
+        }
     }
 }

@@ -28,18 +28,19 @@ public final class InputBinding {
     private InputBinding() {}
 
     /** Returns each input's column: the column that {@code map} names, else the column of the same name, else the only match ignoring case and spacing. */
-    public static List<String> bind(List<Input> inputs, Map<String, String> map, Columns table, String model) {
-        return bind(inputs, map, table, model, List.of());
+    public static List<String> bind(List<Input> inputs, Map<String, String> map, Columns offered, String model) {
+        return bind(inputs, map, offered, model, List.of());
     }
 
     /**
      * @param model how messages refer to the model, such as "Model churn@3"
-     * @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name */
+     * @param otherModels the workspace's models, one of which a formula's missing column may have been meant to name
+     */
     public static List<String> bind(
-            List<Input> inputs, Map<String, String> map, Columns table, String model, List<String> otherModels) {
+            List<Input> inputs, Map<String, String> map, Columns offered, String model, List<String> otherModels) {
         Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
         ListMultimap<String, String> inputsByFold = Multimaps.index(names, Names::fold);
-        ListMultimap<String, String> columnsByFold = Multimaps.index(table.names(), Names::fold);
+        ListMultimap<String, String> columnsByFold = Multimaps.index(offered.names(), Names::fold);
         Map<String, String> mapped = new HashMap<>();
         // A segment's map serves many models, so an entry that this one does not need is no mistake.
         map.forEach((field, column) -> Optional.of(Names.matches(field, inputsByFold.get(Names.fold(field))))
@@ -59,13 +60,13 @@ public final class InputBinding {
             if (found.size() == 1) {
                 columns.add(found.get(0));
                 problems.check(
-                        () -> checkType(input, found.get(0), table.sqlType().apply(found.get(0)), model));
+                        () -> checkType(input, found.get(0), offered.sqlType().apply(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
-                List<String> free = table.names().stream().filter(isFree).toList();
+                List<String> free = offered.names().stream().filter(isFree).toList();
                 problems.check(
                         mapped.containsKey(input.name())
-                                ? () -> Columns.find(table.title(), wanted, table.names())
-                                : () -> refuse(input, found, free, table, model, otherModels));
+                                ? () -> Columns.find(offered.title(), wanted, offered.names())
+                                : () -> refuse(input, found, free, offered, model, otherModels));
             }
         }
         if (unbound > MAX_REPORTED) {
@@ -83,21 +84,21 @@ public final class InputBinding {
             Input input,
             List<String> found,
             List<String> others,
-            Columns table,
+            Columns offered,
             String model,
             List<String> otherModels) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
         String trouble = found.isEmpty()
                 ? "has no such column."
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
-                                .orElse(" Its columns are: " + Names.list(table.names()) + ".")
+                                .orElse(" Its columns are: " + Names.list(offered.names()) + ".")
                         + Names.nearest(input.name(), otherModels)
                                 .map(name -> " If you meant the model " + Names.quote(name)
                                         + ", add the formula again with that name.")
                                 .orElse("")
                 : "has several that it could be: " + Names.list(found) + ".";
         throw ShortlistException.invalid(Message.of(
-                model + " needs " + Names.quote(input.name()) + ", and " + table.title() + " " + trouble
+                model + " needs " + Names.quote(input.name()) + ", and " + offered.title() + " " + trouble
                         + " Map it with ",
                 Remedy.map(input.name(), nearest.orElse("COLUMN"))));
     }

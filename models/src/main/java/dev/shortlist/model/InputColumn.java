@@ -23,6 +23,7 @@ public final class InputColumn {
     private final Batch batch;
     private final Categories categories;
     private boolean sawKnown;
+    private long unknownCells;
     private @Nullable String unknown;
 
     InputColumn(
@@ -178,6 +179,16 @@ public final class InputColumn {
         return unknown;
     }
 
+    /** Throws if at least {@code enough} cells have been seen, none was a known category, and the column holds codes for labels or labels for codes. */
+    public void requireKnownKind(int enough) {
+        if (!sawKnown
+                && unknown != null
+                && unknownCells >= enough
+                && !input.validValues().isEmpty()) {
+            input.requireKindOf(unknown);
+        }
+    }
+
     /** The converted value of a number or a flag; NaN if it is missing. */
     public double number(int row) {
         return numbers[row];
@@ -201,7 +212,7 @@ public final class InputColumn {
         objects[row] = category.text();
         if (category.known()) {
             sawKnown = true;
-        } else if (unknown == null) {
+        } else if (category.text() != null && unknownCells++ == 0) {
             unknown = category.text();
         }
     }

@@ -91,7 +91,7 @@ record DeltaDestination(Folder place) implements Destination {
                                 Optional.empty()));
                     })
                     .toList();
-            Written written = Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of()));
+            Written written = Written.ofRows(place.name(), joined, Handover.ofFiles(toString(), List.of()));
             gate.pass(written, () -> {
                 committing.set(true);
                 CloseableIterable<Row> actions =

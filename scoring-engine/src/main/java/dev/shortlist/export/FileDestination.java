@@ -158,7 +158,7 @@ public final class FileDestination implements Destination {
                     .map(name -> draft.folder().resolve(name).toString())
                     .toList();
             Written written =
-                    new Written(files, checksum, new Handover(place + (named == null ? "/" : ""), false, drafts));
+                    new Written(files, checksum, Handover.ofFiles(place + (named == null ? "/" : ""), drafts));
             gate.pass(written, () -> {
                 target.makeDirectory("");
                 target.delete(manifest);

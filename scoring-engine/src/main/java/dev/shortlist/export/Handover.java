@@ -18,7 +18,12 @@ import java.util.Optional;
 public record Handover(
         @JsonProperty("place") String place,
         @JsonProperty("table") boolean table,
+        @JsonProperty("replace_table") boolean replaceTable,
         @JsonProperty("drafts") List<String> drafts) {
+    static Handover ofFiles(String place, List<String> drafts) {
+        return new Handover(place, false, false, drafts);
+    }
+
     /** The SQLSTATE class of a lost connection. */
     private static final String CONNECTION_LOST = "08";
 

@@ -26,7 +26,7 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
         try (Draft draft = Draft.near(place.parent(), workspace)) {
             Folder drafted = draft.folder().resolve(place.isObjectStore() ? nameOf(0) : "new");
             Written written =
-                    Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of(drafted.toString())));
+                    Written.ofRows(place.name(), joined, Handover.ofFiles(toString(), List.of(drafted.toString())));
             if (place.isObjectStore()) {
                 if (!Set.of(MARKER, nameOf(0)).containsAll(place.names(""))) {
                     throw ShortlistException.invalid(

@@ -4,11 +4,11 @@ import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.primitives.Doubles;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Input;
 import dev.shortlist.run.rank.DuplicateKeys;
 import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.score.ScoredPieces;
@@ -63,16 +63,7 @@ record PublishChecks(ScoredPieces pieces) {
                             : cause.then(", or allow more: ").then(Remedy.option("max_rejects")))
                     .then("."));
         }
-        pieces.neverKnown().forEach((input, example) -> {
-            boolean codes = input.knownValues().stream().allMatch(value -> Doubles.tryParse(value) != null);
-            if (codes != (Doubles.tryParse(example) != null)) {
-                throw ShortlistException.invalid(
-                        "The model knows " + Names.quote(input.name()) + " as " + (codes ? "codes" : "labels") + " ("
-                                + Names.list(input.knownValues()) + "), and the column holds "
-                                + (codes ? "labels" : "codes")
-                                + ", so every value would be an unknown category. Map the right column, or export the model with its encoding.");
-            }
-        });
+        pieces.neverKnown().forEach(Input::requireKindOf);
         String segment = spec.segmentName();
         if (segment != null && !spec.options().allowShrink()) {
             Predicate<Run> sameFilter =

@@ -44,7 +44,7 @@ record Options(
 
     Options {
         extraOutputs = List.copyOf(extraOutputs);
-        mapping = Map.copyOf(mapping);
+        mapping = ImmutableMap.copyOf(mapping);
     }
 
     Options plusExtraOutput(ExtraOutput extra) {

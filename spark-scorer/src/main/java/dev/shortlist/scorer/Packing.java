@@ -19,7 +19,7 @@ import org.apache.spark.sql.types.TimestampType;
  *
  * <p>Spark would decode each text into a String, which is slow and alters invalid UTF-8, and would shift old dates to
  * Java's legacy calendar. So text travels as bytes, a date as days, and a timestamp as microseconds. The columns are
- * named by position, since a user's names may repeat or contain dots.
+ * named by position, since a user's names may repeat or contain dots. Values inside structs, arrays and maps travel in Spark's usual form.
  */
 final class Packing {
     private Packing() {}

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import org.apache.spark.sql.Row;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Scores Spark's rows a batch at a time, on one thread. A cell may be in Spark's usual form or in that of {@link Packing}. */
 final class RowScorer {
+    /** A column is taken for the wrong one once this many of its cells, and no others, have been unknown categories. */
+    private static final int UNKNOWN_CELLS_TO_FAIL = 100;
+
     private final Binding.BoundInput[] inputs;
     private final Batch batch;
     private int rows;
@@ -45,6 +49,9 @@ final class RowScorer {
     Batch score() {
         int count = rows;
         rows = 0;
+        for (int input = 0; input < inputs.length; input++) {
+            batch.column(input).requireKnownKind(UNKNOWN_CELLS_TO_FAIL);
+        }
         batch.score(count);
         try {
             batch.verifySample(count);
@@ -112,6 +119,12 @@ final class RowScorer {
         if (cell instanceof Long micros) {
             return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
         }
-        return cell instanceof java.sql.Timestamp timestamp ? timestamp.toInstant() : (Instant) cell;
+        if (cell instanceof java.sql.Timestamp timestamp) {
+            // Before 1900, Java's legacy calendar and zones differ from Spark's, and Spark keeps the local time and not
+            // the instant.
+            LocalDateTime local = timestamp.toLocalDateTime();
+            return local.getYear() < 1900 ? local.atZone(ZoneId.systemDefault()).toInstant() : timestamp.toInstant();
+        }
+        return (Instant) cell;
     }
 }

@@ -6,11 +6,11 @@ import com.google.gson.Gson;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.load.PmmlModel;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URL;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,13 +21,16 @@ import org.apache.spark.sql.SparkSession;
 final class ScorerFiles {
     private static final String MODEL = "model.pmml";
     private static final String OPTIONS = "options.json";
-    private static final Pattern URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
+    private static final Pattern HADOOP_URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
 
     private ScorerFiles() {}
 
     /** Reads a Hadoop URL, or else a local file, even on a cluster whose default file system is HDFS. */
     static byte[] readModel(String location) throws IOException {
-        return read(URL.matcher(location).lookingAt() ? new Path(location) : new Path(new File(location).toURI()));
+        if (HADOOP_URL.matcher(location).lookingAt()) {
+            return read(new Path(location));
+        }
+        return read(new File(location).getAbsolutePath() + " on the driver", () -> new FileInputStream(location));
     }
 
     static byte[] readSavedModel(String folder) throws IOException {
@@ -44,11 +47,14 @@ final class ScorerFiles {
     }
 
     private static byte[] read(Path file) throws IOException {
-        try (InputStream in = fileSystem(file).open(file)) {
+        return read(file.toString(), () -> fileSystem(file).open(file));
+    }
+
+    private static byte[] read(String place, Mistakes.Work<InputStream> open) throws IOException {
+        try (InputStream in = open.get()) {
             return PmmlModel.read(in);
         } catch (FileNotFoundException e) {
-            throw ShortlistException.invalid("There is no readable file at " + file
-                    + ". Check the path. A path without a scheme, such as hdfs:// or s3a://, is one on the driver.");
+            throw ShortlistException.invalid("There is no readable file at " + place + ". Check the path.");
         }
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.model.Pmml;
+import dev.shortlist.model.load.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,7 @@ class ScorerTest {
             date     | 2027-01-02 | date'2027-01-02'
             dateTime | 2027-01-02T03:04:05 | timestamp'2027-01-02 03:04:05Z'
             dateTime | 2027-01-02T03:04:05 | timestamp_ntz'2027-01-02 03:04:05'
+            string   | 0001-01-01T00:00:00 | timestamp'0001-01-01 00:00:00Z'
             """)
     void aCellIsConvertedInTheSameWayByTransformAndSql(String type, String value, String cell) {
         Scorer scorer = Scorer.load(Pmml.stump(
@@ -135,8 +137,11 @@ class ScorerTest {
 
     @Test
     void aModelIsLoadedFromAPathOrAUrl() throws IOException {
-        Path file = Files.write(directory.resolve("my model 100%.pmml"), Pmml.sumOf("x"));
-        for (Scorer scorer : List.of(Scorer.load(file), Scorer.load(file.toString()), Scorer.load("file://" + file))) {
+        Path file = Files.write(directory.resolve("my model 100% 06:00.pmml"), Pmml.sumOf("x"));
+        for (Scorer scorer : List.of(
+                Scorer.load(file),
+                Scorer.load(file.toString()),
+                Scorer.load("file://" + Files.copy(file, directory.resolve("my model.pmml"))))) {
             assertThat(lines(scorer.transform(SESSION.sql("select 2 x")))).containsExactly("2|2.0|null");
         }
         assertThatIllegalArgumentException()
@@ -209,5 +214,28 @@ class ScorerTest {
         assertThat(loaded.stages()[1].uid()).isEqualTo(stage.uid());
         assertThat(lines(loaded.transform(rows).selectExpr("round(stays, 12)", "answer")))
                 .containsExactly("0.25|yes");
+    }
+
+    @Test
+    void aColumnOfCodesForAModelOfLabelsStopsTheJobThoughOneOddCellDoesNot() {
+        Scorer scorer = Scorer.load(Pmml.stump(
+                Pmml.category("x", "string", "red", "blue"),
+                "invalidValueTreatment='asMissing'",
+                "<SimplePredicate field='x' operator='equal' value='red'/>"));
+        assertThatThrownBy(() -> scorer.transform(SESSION.sql("select string(id % 2) x from range(0, 200, 1, 1)"))
+                        .collect())
+                .hasMessageContaining("as labels (red, blue), and the column holds codes");
+        assertThat(scorer.transform(SESSION.sql("select if(id = 0, '1', null) x from range(0, 200, 1, 1)"))
+                        .collectAsList())
+                .hasSize(200);
+    }
+
+    @Test
+    void aModelThatAnExecutorHasLoadedIsNotFetchedAgain() {
+        ModelFile file = ModelFile.of(Pmml.sumOf("x"));
+        ShippedModel shipped = ShippedModel.of(
+                SESSION, file, Options.DEFAULT.request(file.model().results()), false);
+        shipped.pmml().destroy();
+        assertThat(shipped.load()).isSameAs(file.model());
     }
 }

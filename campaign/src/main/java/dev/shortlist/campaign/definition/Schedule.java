@@ -47,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  * it, and a time that occurs twice is due once.
  *
  * @param out the path that the list goes to, with placeholders; with neither this nor {@code outTable}, the list is not exported
- * @param outTable the table that the list goes to, as {@code SOURCE:TABLE}; {@code scoresTable} takes all the scores of its run
+ * @param outTable the table that the list goes to, as {@code SOURCE:TABLE}
+ * @param scoresTable the table that takes all the scores of the release's run
  * @param webhook where each outcome is posted
  * @param notifyFormat null to infer the format from the webhook's host
  * @param maxRejects null to use a run's default reject limit
@@ -97,9 +98,7 @@ public record Schedule(
         if (schedule.out != null && schedule.outTable != null) {
             fields.problem("out_table", "a schedule writes its list to one place. Leave out either out or out_table.");
         }
-        if (schedule.outTable != null && schedule.outTable.equalsIgnoreCase(schedule.scoresTable)) {
-            fields.problem("scores_table", "the list would replace the scores. Name a table other than out_table.");
-        }
+
         return schedule;
     }
 
@@ -208,6 +207,11 @@ public record Schedule(
     /** Whether the schedule exports its list, to a file or a table. */
     public boolean exportsList() {
         return out != null || outTable != null;
+    }
+
+    /** Whether each date's list goes to the same place, and so replaces the list before it. */
+    public boolean replacesItsLastList() {
+        return outTable != null || (out != null && !out.contains("{date}") && !out.contains("{release}"));
     }
 
     /** Returns the tables that the schedule writes, as {@code SOURCE:TABLE}. */

@@ -64,7 +64,8 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
     public Destination destinationOf(Export export) {
         Handover handover = handoverOf(export);
         return handover.table()
-                ? TableDestination.at(handover.place(), engine.sources(), TableDestination.Foreign.KEEP)
+                ? TableDestination.at(
+                        handover.place(), engine.sources(), TableDestination.Foreign.of(handover.replaceTable()))
                 : FileDestination.at(
                         handover.place(), engine.folder(), engine.sources().places());
     }

@@ -29,6 +29,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -182,18 +183,28 @@ public final class TableDestination implements Destination {
         TableDestination out = new TableDestination(target, Database.of(through), foreign, name);
         out.database.use(out::existsAndMayGo);
         for (Definitions.Entry<SourceDefinition> source : sources.definitions().list()) {
-            if (foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group("table"))) {
-                throw taken("The table " + target + " is that of source " + source.name() + ".");
+            if (foreign == Foreign.KEEP && reads(source.definition(), identityOf(target, sources))) {
+                throw taken(target, "is that of source " + source.name() + ".");
             }
         }
         return out;
     }
 
-    /** Returns the database source that {@code SOURCE:TABLE} names, without connecting to the database. */
+    /** Returns the source that {@code SOURCE:TABLE} names. */
     public static Source sourceOf(String target, Sources sources) {
-        Source source = sources.resolve(parse(target).group("source"));
-        Database.originOf(source);
-        return source;
+        return sources.resolve(parse(target).group("source"));
+    }
+
+    /** Returns a text that is equal for two targets if they may be one table, however they spell it and whichever source they go through. */
+    public static String identityOf(String target, Sources sources) {
+        return identity(
+                Database.originOf(sourceOf(target, sources)), parse(target).group("table"));
+    }
+
+    /** Only the URL without options and the unqualified table name count, since users and schemas vary in spelling. */
+    private static String identity(Origin.Jdbc database, String table) {
+        return database.url().replaceFirst("\\?.*", "") + " "
+                + table.replaceAll(".*\\.|[\"`]", "").toLowerCase(Locale.ROOT);
     }
 
     private static Matcher parse(String target) {
@@ -206,26 +217,25 @@ public final class TableDestination implements Destination {
         return name;
     }
 
-    private static ShortlistException taken(String why) {
-        return ShortlistException.conflict(Message.of(why + " Name another table, or ")
+    private static ShortlistException taken(String table, String why) {
+        return ShortlistException.conflict(Message.of("The table ")
+                .thenServerDetail(table)
+                .then(" " + why + " Name another table, or ")
                 .then(Remedy.flag("replace_table"))
                 .then(" to overwrite its rows."));
     }
 
-    /** Whether a source reads the table. Only the URL without options and the unqualified table name are compared, since users and schemas vary in spelling. */
-    private static boolean reads(SourceDefinition source, SourceDefinition database, String table) {
-        UnaryOperator<String> withoutOptions = url -> url.replaceFirst("\\?.*", "");
+    private static boolean reads(SourceDefinition source, String identity) {
         return source.origin() instanceof Origin.Jdbc read
                 && read.table() != null
-                && database.origin() instanceof Origin.Jdbc written
-                && withoutOptions.apply(read.url()).equals(withoutOptions.apply(written.url()))
-                && read.table().replaceAll(".*\\.|[\"`]", "").equalsIgnoreCase(table);
+                && identity(read, read.table()).equals(identity);
     }
 
     @Override
     public Written write(OutgoingList list, Gate gate) {
         RowSource rows = list.joined().rows();
-        Written written = Written.ofRows(title, list.joined(), new Handover(title, true, List.of()));
+        Written written =
+                Written.ofRows(title, list.joined(), new Handover(title, true, foreign == Foreign.REPLACE, List.of()));
         return database.use(connection -> {
             StringJoiner names = new StringJoiner(", ");
             StringJoiner columns = new StringJoiner(", ");
@@ -272,7 +282,7 @@ public final class TableDestination implements Destination {
     private boolean existsAndMayGo(Connection connection) throws SQLException {
         Dialect.Owner owner = dialect.ownerOf(connection, table);
         if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {
-            throw taken("The table " + title + " exists, and Shortlist did not create it.");
+            throw taken(title, "exists, and Shortlist did not create it.");
         }
         return owner != Dialect.Owner.NOBODY;
     }
