@@ -3,6 +3,8 @@ package dev.shortlist.request;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.catalog.Definitions;
@@ -110,7 +112,12 @@ final class ModelSteps {
         Definitions.Change change = upload.added().created()
                 ? Definitions.Change.CREATED
                 : aliases.equals(models.aliases(name)) ? Definitions.Change.UNCHANGED : Definitions.Change.CHANGED;
-        String note = Stream.concat(
+        Stream<String> moves = Maps.difference(aliases, models.aliases(name)).entriesDiffering().entrySet().stream()
+                .map(alias -> "The alias " + alias.getKey() + " moves from version "
+                        + alias.getValue().leftValue() + " to "
+                        + alias.getValue().rightValue() + ".");
+        String note = Streams.concat(
+                        moves,
                         upload.added().created() ? version.description().notes().stream() : Stream.<String>empty(),
                         Stream.ofNullable(upload.note()))
                 .collect(joining(" "));

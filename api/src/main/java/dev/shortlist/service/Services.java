@@ -78,7 +78,7 @@ public record Services(
         ExportService exports =
                 new ExportService(engine, campaigns, releases, new Exporter(engine, campaigns, releases), audit);
         exports.finishInterrupted();
-        TableExportService tables = new TableExportService(engine.sources(), scores, exports);
+        TableExportService tables = new TableExportService(engine, scores, exports);
         return new Services(
                 engine,
                 audit,

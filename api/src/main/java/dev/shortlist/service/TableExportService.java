@@ -2,17 +2,17 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.release.Receipt;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Written;
 import dev.shortlist.run.rank.Portion;
-import dev.shortlist.source.Sources;
 import dev.shortlist.source.jdbc.TableDestination;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a run's scores or a release's list to a database table, for a request to the server or for a schedule. */
-public record TableExportService(Sources sources, ScoreService scores, ExportService exports) {
+public record TableExportService(ScoringEngine engine, ScoreService scores, ExportService exports) {
     /**
      * The table to write.
      *
@@ -33,6 +33,9 @@ public record TableExportService(Sources sources, ScoreService scores, ExportSer
     }
 
     WrittenScores writeScores(Caller caller, String run, @Nullable Portion top, Target table) {
+        if (table.foreign == TableDestination.Foreign.KEEP) {
+            TableDestination.requireNoListIn(table.name, engine.exports().releaseDestinations());
+        }
         Written written = open(table).write(scores.list(caller, run, top, table.name));
         return new WrittenScores(table.name, written.files().get(0).count());
     }
@@ -44,6 +47,6 @@ public record TableExportService(Sources sources, ScoreService scores, ExportSer
     }
 
     Destination open(Target table) {
-        return TableDestination.at(table.name, sources, table.foreign);
+        return TableDestination.at(table.name, engine.sources(), table.foreign);
     }
 }

@@ -59,6 +59,11 @@ class TableExportTest extends ScheduledTest {
         assertThat(admin.get("/api/audit").json(200).toString())
                 .contains("2 scores to crm:scores", "2 customers to crm:offer");
 
+        assertThat(admin.send("POST", "/api/runs/1/exports", "{'out_table': 'crm:Offer'}")
+                        .errors(409)
+                        .get(0))
+                .contains("must not be contacted");
+
         Client analyst = client("ana", Role.ANALYST);
         for (String path : List.of("/api/runs/1/exports", "/api/releases/1/exports")) {
             analyst.send("POST", path, "{'out_table': 'crm:other'}").errors(403);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -116,6 +117,10 @@ final class Categories {
         if (alike.contains(text) || alike.size() == 1) {
             String known = alike.contains(text) ? text : alike.get(0);
             return new Category(known, codes.applyAsDouble(known), true);
+        }
+        // A training set writes true and false as 1 and 0, so a model that is trained on one knows only those.
+        if (spellings.keySet().equals(Set.of("0", "1")) && spelling(text).matches("true|false")) {
+            return match(spelling(text).equals("true") ? "1" : "0");
         }
         boolean missing = format.missing().contains(text.strip())
                 || (text.isBlank() && !format.missing().isEmpty());

@@ -62,7 +62,9 @@ public final class InputBinding {
                 problems.check(
                         () -> checkType(input, found.get(0), offered.sqlType().apply(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
-                List<String> free = offered.names().stream().filter(isFree).toList();
+                List<String> free = offered.names().stream()
+                        .filter(isFree.or(similar::contains))
+                        .toList();
                 problems.check(
                         mapped.containsKey(input.name())
                                 ? () -> Columns.find(offered.title(), wanted, offered.names())
@@ -78,7 +80,7 @@ public final class InputBinding {
 
     /**
      * @param found the columns that match the input's name
-     * @param others the columns that may be suggested, because no other input has their name
+     * @param others the columns that may be suggested, which leaves out those of other inputs unless they differ only in case or spacing
      */
     private static void refuse(
             Input input,

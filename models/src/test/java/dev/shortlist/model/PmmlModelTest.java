@@ -334,4 +334,16 @@ class PmmlModelTest {
         assertThatThrownBy(() -> PmmlModel.read(new ByteArrayInputStream(bomb)))
                 .hasMessageContaining("limit of 256 MiB");
     }
+
+    @Test
+    void trueAndFalseAreTheCategoriesOneAndZeroOfAModelThatKnowsOnlyThose() {
+        PmmlModel model = PmmlModel.load(Pmml.stump(
+                Pmml.category("x", "string", "0", "1"), "", "<SimplePredicate field='x' operator='equal' value='1'/>"));
+        Batch batch = model.scorer(new Scorer.Request(model.results().resolve(RankBy.DEFAULT), List.of()))
+                .newBatch(TextFormat.CSV, 2);
+        batch.column(0).setText(0, "True");
+        batch.column(0).setText(1, "False");
+        batch.score(2);
+        assertThat(List.of(batch.scoreOf(0), batch.scoreOf(1))).containsExactly(1.0, 0.0);
+    }
 }

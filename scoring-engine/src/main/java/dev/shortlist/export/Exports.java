@@ -111,4 +111,11 @@ public record Exports(Catalog catalog) {
                                 Json.read(row.getString("contents"), Export.Contents.class))))
                 .list());
     }
+
+    /** Returns every path and table to which a release has been exported. */
+    public List<String> releaseDestinations() {
+        return catalog.list(
+                String.class,
+                "select distinct destination from exports where subject like 'release %' and destination is not null");
+    }
 }

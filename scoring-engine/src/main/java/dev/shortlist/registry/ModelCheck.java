@@ -192,7 +192,10 @@ public final class ModelCheck {
         if (columns.isEmpty()) {
             throw ShortlistException.invalid("No column of " + expected.title() + " (" + Names.list(expected.columns())
                     + ") has the name of a model result ("
-                    + Names.list(results.all().stream().map(Result::toString).toList())
+                    + Names.list(results.all().stream()
+                            .map(Result::toString)
+                            .distinct()
+                            .toList())
                     + "). Pair them with --compare COLUMN=RESULT.");
         }
         return columns;

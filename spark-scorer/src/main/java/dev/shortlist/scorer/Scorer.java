@@ -153,7 +153,7 @@ public final class Scorer {
                         DataTypes.StringType);
     }
 
-    /** Writes the model, as PMML, and the options into a folder on Spark's default file system or at a Hadoop URL. */
+    /** Writes the model, as PMML, and the options into a folder on Spark's default file system or at a Hadoop URL. No file is overwritten. */
     public void save(String folder) throws IOException {
         ScorerFiles.save(folder, file.pmml(), options);
     }

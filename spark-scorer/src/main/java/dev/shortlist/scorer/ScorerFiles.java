@@ -54,12 +54,13 @@ final class ScorerFiles {
         try (InputStream in = open.get()) {
             return PmmlModel.read(in);
         } catch (FileNotFoundException e) {
-            throw ShortlistException.invalid("There is no readable file at " + place + ". Check the path.");
+            throw ShortlistException.invalid("There is no readable file at " + place
+                    + ". Check the path. A model's file is read with load, and a saved scorer's folder with restore.");
         }
     }
 
     private static void write(Path file, byte[] bytes) throws IOException {
-        try (OutputStream out = fileSystem(file).create(file)) {
+        try (OutputStream out = fileSystem(file).create(file, false)) {
             out.write(bytes);
         }
     }

@@ -207,6 +207,21 @@ public final class TableDestination implements Destination {
                 + table.replaceAll(".*\\.|[\"`]", "").toLowerCase(Locale.ROOT);
     }
 
+    /**
+     * Throws if a table of the target's name has held a list of customers to contact. Scores there would be mailed, with no consent rule applied.
+     *
+     * @param lists the paths and tables to which such lists have gone
+     */
+    public static void requireNoListIn(String target, List<String> lists) {
+        String table = parse(target).group("table");
+        if (lists.stream()
+                .map(NAME::matcher)
+                .anyMatch(list -> list.matches() && list.group("table").equalsIgnoreCase(table))) {
+            throw taken(
+                    target, "has held a campaign's list, and the scores include customers who must not be contacted.");
+        }
+    }
+
     private static Matcher parse(String target) {
         Matcher name = NAME.matcher(target);
         if (!name.matches()) {
@@ -222,7 +237,7 @@ public final class TableDestination implements Destination {
                 .thenServerDetail(table)
                 .then(" " + why + " Name another table, or ")
                 .then(Remedy.flag("replace_table"))
-                .then(" to overwrite its rows."));
+                .then(" to replace its rows and columns."));
     }
 
     private static boolean reads(SourceDefinition source, String identity) {
