@@ -80,17 +80,19 @@
       @if(refusal.isEmpty())<p class="actions"><button>Save campaign</button></p>@endif
     </form>
   </article>
-  <article>
-    <h2>Preview</h2>
-    @if(exists && runs instanceof RunChoice.OfSegment)
-      <form hx-post="/campaigns/${name}/runs"><p><button class="plain">Score the saved segment again, with all its models</button></p></form>
-    @endif
-    <div class="grid" id="when">
-      @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? today.toString() : view.asked("date"))
-      @template.parts.field(label = "Expected response", name = "expected_rate", value = view.asked("expected_rate"), hint = "Such as 2%, to size the control")
-    </div>
-    <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last" hx-trigger="load, refresh"><p aria-busy="true">Applying the rules</p></div>
-  </article>
+  @if(view.may().act().isGranted())
+    <article>
+      <h2>Preview</h2>
+      @if(exists && runs instanceof RunChoice.OfSegment)
+        <form hx-post="/campaigns/${name}/runs"><p><button class="plain">Score the saved segment again, with all its models</button></p></form>
+      @endif
+      <div class="grid" id="when">
+        @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? today.toString() : view.asked("date"))
+        @template.parts.field(label = "Expected response", name = "expected_rate", value = view.asked("expected_rate"), hint = "Such as 2%, to size the control")
+      </div>
+      <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last" hx-trigger="load, refresh"><p aria-busy="true">Applying the rules</p></div>
+    </article>
+  @endif
 </div>
 @if(schedule != null)@template.parts.firings(view = view, schedule = schedule)@endif
 @if(exists)

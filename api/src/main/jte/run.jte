@@ -36,7 +36,7 @@
       @if(view.may().controlRun(run.author()).isGranted())<form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>@endif
     </article>
   @elseif(recovery != null)
-    @template.parts.recovery(run = run, recovery = recovery, choices = choices)
+    @template.parts.recovery(view = view, run = run, recovery = recovery, choices = choices)
   @else
     <p class="actions">
       @if(view.may().planCampaigns().isGranted())<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif
@@ -117,7 +117,7 @@
     </div>
   @endif
   @if(distribution != null)
-    @template.parts.evaluate(run = run.run(), sources = choices.sources(), evaluations = evaluations, comparable = comparable, addsUpValues = showsCustomers)
+    @template.parts.evaluate(view = view, run = run.run(), sources = choices.sources(), evaluations = evaluations, comparable = comparable, addsUpValues = showsCustomers)
   @endif
   @if(view.may().removeResults().isGranted() && !run.status().isActive())@template.parts.remove(path = url, what = "run")@endif
 `)

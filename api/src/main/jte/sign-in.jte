@@ -2,14 +2,17 @@
 @param PageContext view
 @param String error
 @param String next
+@param String provider
 @template.parts.layout(view = view, title = "Sign in", body = @`
   <article class="narrow">
+    @if(!error.isEmpty())<p class="error" role="alert">${error}</p>@endif
+    @if(!provider.isEmpty())<p><a role="button" href="${provider}">Sign in with your company account</a></p>@endif
     <form method="post" action="/sign-in">
       <input name="username" value="shortlist" autocomplete="username" hidden>
       <input type="hidden" name="next" value="${next}">
       <label>Token
-        <input type="password" name="token" required autofocus autocomplete="current-password" aria-describedby="help" aria-invalid="${error.isEmpty() ? null : "true"}">
-        <small id="help">${!error.isEmpty() ? error : "An admin of this server gives you one."}</small>
+        <input type="password" name="token" required autofocus="${provider.isEmpty()}" autocomplete="current-password" aria-describedby="help">
+        <small id="help">An admin of this server gives you one.</small>
       </label>
       <button>Sign in</button>
     </form>

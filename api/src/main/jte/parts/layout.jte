@@ -21,7 +21,7 @@
     <script type="module" src="/assets/${script}.js"></script>
   @endfor
 </head>
-<body hx-headers="${view.headers()}" data-user="${view.isSignedIn() ? view.caller().name() : null}" data-mistakes="${view.mistakes()}">
+<body hx-headers="${view.headers()}" data-user="${view.isSignedIn() ? view.caller().actor().id() : null}" data-mistakes="${view.mistakes()}">
 <a class="skip" href="#main">Skip to the content</a>
 <header>
   <nav class="container" aria-label="Sections">
@@ -35,7 +35,7 @@
     </ul>
     @if(view.isSignedIn())
       <ul>
-        <li class="muted">${view.caller().name()} (${view.caller().role().toString()})</li>
+        <li class="muted">${view.caller().actor().name()} (${view.caller().roles().toString()})</li>
         <li><button class="outline secondary" hx-post="/sign-out">Sign out</button></li>
       </ul>
     @endif

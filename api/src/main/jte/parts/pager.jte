@@ -2,6 +2,6 @@
 @param PageContext view
 @param int shown
 <p class="actions">
-  @if(view.offset() > 0)<a href="?offset=${Math.max(0, view.offset() - PageContext.PAGE)}">Previous</a>@endif
-  @if(shown == PageContext.PAGE)<a href="?offset=${view.offset() + PageContext.PAGE}">Next</a>@endif
+  @if(view.offset() > 0)<a href="${view.pageAt(view.offset() - PageContext.PAGE)}">Previous</a>@endif
+  @if(shown == PageContext.PAGE)<a href="${view.pageAt(view.offset() + PageContext.PAGE)}">Next</a>@endif
 </p>

@@ -1110,17 +1110,102 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Settings'}}
         default: {$ref: '#/components/responses/Problem'}
-  /api/audit:
+  /api/tokens:
     get:
       tags: [operations]
-      summary: Read the audit log, newest first (admin)
+      summary: List the tokens (admin)
       parameters:
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/limit'
       responses:
         '200':
-          description: A page of entries
+          description: A page of tokens
           content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Token'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [operations]
+      summary: Make a token (admin)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, role]
+              properties:
+                name: {type: string}
+                role: {type: string, enum: [admin, analyst, modeler, viewer]}
+                expires: {type: string, description: 'How long the token works, such as 90d. Default: until it is revoked'}
+      responses:
+        '201':
+          description: The token, with the secret that is shown only this once
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Token'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/tokens/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [operations]
+      summary: Show a token (admin)
+      responses:
+        '200':
+          description: The token
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Token'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [operations]
+      summary: Revoke a token, and end its sessions (admin)
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sessions:
+    get:
+      tags: [operations]
+      summary: List the sessions (admin)
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of sessions
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Session'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sessions/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [operations]
+      summary: Show a session (admin)
+      responses:
+        '200':
+          description: The session
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Session'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [operations]
+      summary: End a session of the console (admin)
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit:
+    get:
+      tags: [operations]
+      summary: Search the audit log, newest first (admin)
+      parameters:
+        - {name: person, in: query, schema: {type: string}, description: "A token's name, or a person's name or id"}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: object, in: query, schema: {type: string}, description: 'One thing, such as release 3, or a kind, such as release'}
+        - {name: from, in: query, schema: {type: string, format: date}}
+        - {name: to, in: query, schema: {type: string, format: date}}
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of entries, or all that match as CSV
+          content:
+            text/csv: {schema: {type: string}}
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}}
         default: {$ref: '#/components/responses/Problem'}
   /health:
@@ -1586,10 +1671,31 @@ components:
         uploaded_rows: {type: object, additionalProperties: {type: integer}}
         still_named_in: {$ref: '#/components/schemas/Texts'}
         waits_for: {$ref: '#/components/schemas/Texts'}
+    Token:
+      type: object
+      required: [name, role]
+      properties:
+        token: {type: string, description: Only in the answer that makes the token}
+        name: {type: string}
+        role: {type: string}
+        added_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        last_used_at: {type: string, format: date-time}
+    Session:
+      type: object
+      required: [session, actor, role, started_at, last_used_at, ends_at]
+      properties:
+        session: {type: integer}
+        actor: {type: string}
+        role: {type: string}
+        started_at: {type: string, format: date-time}
+        last_used_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time}
     AuditEntry:
       type: object
-      required: [at, actor, role, action, subject, detail]
+      required: [id, at, actor, role, action, subject, detail]
       properties:
+        id: {type: integer}
         at: {type: string, format: date-time}
         actor: {type: string}
         role: {type: string}

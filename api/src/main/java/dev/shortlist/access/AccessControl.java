@@ -14,6 +14,21 @@ import org.jspecify.annotations.Nullable;
  * <p>A model can copy any column into its score. So a modeler sees only totals, except in a file that they uploaded.
  */
 public record AccessControl(Caller caller) {
+    /** Permission to start a job or to change anything, which every role but the viewer has. The server asks this for every request other than a GET. */
+    public Permission act() {
+        return new Permission("A viewer may only read. Ask an admin for the role of an analyst or a modeler.")
+                .unless(caller.roles().highest() != Role.VIEWER);
+    }
+
+    /** A model's file can hold rows of its training data. */
+    public Permission downloadModels() {
+        return act();
+    }
+
+    public Permission manageAccess() {
+        return only(Role.ADMIN, "see or change tokens and sessions");
+    }
+
     public Permission changeModels() {
         return only(Role.MODELER, "change models");
     }
@@ -97,32 +112,35 @@ public record AccessControl(Caller caller) {
 
     public Permission seeCustomersOfRun(boolean ownFile) {
         return only(Role.ANALYST, "see single customers, other than in a file of their own")
-                .unless(ownFile);
+                .unless(mayUse(ownFile));
     }
 
     public Permission querySource(boolean ownFile) {
         return only(Role.ANALYST, "count customers by a filter or define a segment, other than of a file of their own")
-                .unless(ownFile);
+                .unless(mayUse(ownFile));
     }
 
+    /** A modeler could shape a model so that a sum is one customer's value. A viewer starts no job, and so cannot. */
     public Permission readSums(boolean ownFile) {
-        return only(Role.ANALYST, "read the sums of a value column").unless(ownFile);
+        return only(Role.ANALYST, "read the sums of a value column")
+                .unless(mayUse(ownFile) || caller.roles().cover(Role.VIEWER));
     }
 
     /** Permission to change the {@code columns} setting of an uploaded source, which hides the file's other columns. */
     public Permission uncoverColumns(boolean ownFile) {
         return only(Role.ADMIN, "change which columns of another user's file may be used")
-                .unless(ownFile);
+                .unless(mayUse(ownFile));
     }
 
     /** Permission to cancel a run, or to resume it with looser checks. The run's author always has this permission. */
     public Permission controlRun(@Nullable String author) {
         return only(Role.ANALYST, "cancel, or loosen the checks of, a run that somebody else started")
-                .unless(caller.name().equals(author));
+                .unless(mayUse(caller.actor().is(author)));
     }
 
     public Permission seeJobOf(Caller owner) {
-        return only(Role.ADMIN, "see another caller's job").unless(owner.equals(caller));
+        return only(Role.ADMIN, "see another caller's job")
+                .unless(caller.actor().is(owner.name()) && caller.roles().equals(owner.roles()));
     }
 
     /** Only an admin may pass a workspace rule to {@code allow}. Otherwise an analyst could bypass a suppression list whose source is empty. */
@@ -140,7 +158,7 @@ public record AccessControl(Caller caller) {
     public Permission changeDefinition(
             Ref definition, boolean ownFile, boolean definedByAdmin, Supplier<Optional<Protection>> protection) {
         Permission byOwner = only(Role.ANALYST, "change " + definition.kind() + "s")
-                .unless(ownFile)
+                .unless(mayUse(ownFile))
                 .and(only(Role.ADMIN, "change " + definition + ", which an admin defined")
                         .unless(!definedByAdmin));
         return caller.isAdmin() || !byOwner.isGranted()
@@ -168,14 +186,19 @@ public record AccessControl(Caller caller) {
                 .and(only(Role.ANALYST, "add up a column of the outcomes; give a response_value instead")
                         .unless(!asked.sumsValues))
                 .and(only(Role.ANALYST, "pick responders by their key").unless(!asked.filtersByKey))
-                .unless(asked.ownOutcomes && asked.ownRuns);
+                .unless(mayUse(asked.ownOutcomes && asked.ownRuns));
+    }
+
+    /** Whether the caller has the rights that come with owning a file or a run. A person who has since become a viewer has lost them. */
+    private boolean mayUse(boolean owned) {
+        return owned && act().isGranted();
     }
 
     /** @param action ends the sentence "Only an admin may ..." */
     private Permission only(Role role, String action) {
         String others = role == Role.ADMIN ? "" : (role == Role.ANALYST ? "an " : "a ") + role + " or ";
-        return new Permission("Only " + others + "an admin may " + action + ", and this token's role is "
-                        + caller.role() + ".")
-                .unless(caller.role() == role || caller.isAdmin());
+        return new Permission(
+                        "Only " + others + "an admin may " + action + ", and your role is " + caller.roles() + ".")
+                .unless(caller.roles().cover(role));
     }
 }

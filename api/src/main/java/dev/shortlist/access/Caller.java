@@ -2,19 +2,32 @@ package dev.shortlist.access;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Message;
+import dev.shortlist.catalog.Actor;
 
-/** The user behind a request: their name, their role, and the interface they used (command line, REST or console). */
+/**
+ * The user behind a request, with their roles and the interface they used (command line, REST or console).
+ *
+ * @param name the label of the caller's {@link Actor}. Compare callers by {@link #actor}, because a person can be renamed.
+ */
 public record Caller(
         @JsonProperty("name") String name,
-        @JsonProperty("role") Role role,
+        @JsonProperty("role") Roles roles,
         @JsonProperty("channel") Channel channel) {
+    public Caller(String name, Role role, Channel channel) {
+        this(name, Roles.of(role), channel);
+    }
+
     /** Whoever runs a command can read the workspace's files, and so is an admin. */
     public static Caller ofCommandLine() {
         return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN, Channel.COMMAND_LINE);
     }
 
+    public Actor actor() {
+        return new Actor(name);
+    }
+
     public boolean isAdmin() {
-        return role == Role.ADMIN;
+        return roles.cover(Role.ADMIN);
     }
 
     public AccessControl may() {
@@ -28,10 +41,10 @@ public record Caller(
 
     /** Returns which parts of an error message this caller may read, such as customer data or server paths. */
     public Message.Clearance clearance() {
-        return switch (role) {
+        return switch (roles.highest()) {
             case ADMIN -> Message.Clearance.SERVER;
             case ANALYST -> Message.Clearance.CUSTOMER_DATA;
-            case MODELER -> Message.Clearance.EVERYONE;
+            case MODELER, VIEWER -> Message.Clearance.EVERYONE;
         };
     }
 }

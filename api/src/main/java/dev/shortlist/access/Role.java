@@ -5,21 +5,23 @@ import dev.shortlist.ShortlistException;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The role of a token. Every role can read definitions and aggregate figures, and can start runs. */
+/** A role of a token or a person, from the most rights to the fewest. Every role can read definitions and aggregate figures. */
 public enum Role {
     /** May do anything, and alone may name server paths, databases and SQL. */
     ADMIN,
+    /** Changes segments, campaigns and uploaded sources, and releases and exports lists. */
+    ANALYST,
     /** Changes models, and sees single customers only in a file of their own. */
     MODELER,
-    /** Changes segments, campaigns and uploaded sources, and releases and exports lists. */
-    ANALYST;
+    /** Only reads, and sees no single customer. */
+    VIEWER;
 
     public static Role parse(String name) {
         return Arrays.stream(values())
                 .filter(role -> role.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(
-                        Names.quote(name) + " is not a role. Choose admin, modeler or analyst."));
+                        Names.quote(name) + " is not a role. Choose admin, analyst, modeler or viewer."));
     }
 
     @Override

@@ -1,26 +1,39 @@
 package dev.shortlist.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
-import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The tokens of a workspace. Only their hashes are stored; they are random enough to need no salt. */
+/** The tokens of a workspace. Only their hashes are stored. */
 public final class Tokens {
-    private static final SecureRandom RANDOM = new SecureRandom();
+    /** Every token starts with this, and no token of an identity provider does. */
+    public static final String PREFIX = "sl_";
 
-    /** An active token, without its secret. */
-    public record Entry(String name, String role, Instant addedAt) {}
+    /** A token's last use is stored at most this often, so that reading requests seldom write. */
+    private static final Duration USE_PRECISION = Duration.ofMinutes(1);
+
+    private static final String UNREVOKED =
+            "select name, role, added_at, expires_at, used_at as last_used_at from tokens where revoked_at is null";
+
+    /** A token that has not been revoked, without its secret. */
+    public record Entry(
+            String name,
+            String role,
+            Instant addedAt,
+            @Nullable Instant expiresAt,
+            @Nullable Instant lastUsedAt) {
+        boolean isValidAt(Instant now) {
+            return expiresAt == null || now.isBefore(expiresAt);
+        }
+    }
 
     private final Catalog catalog;
     private final Map<String, Entry> lent = new ConcurrentHashMap<>();
@@ -29,21 +42,31 @@ public final class Tokens {
         this.catalog = catalog;
     }
 
-    /** Creates a token and returns its secret. Only the hash is stored, so the secret cannot be shown again. */
-    public String add(String name, Role role) {
+    /**
+     * Creates a token and returns its secret. Only the hash is stored, so the secret cannot be shown again.
+     *
+     * @param lifetime null for a token that never expires
+     */
+    public String add(String name, Role role, @Nullable Duration lifetime) {
         new Ref("token", name).checked();
-        String token = random();
+        String token = PREFIX + Secrets.random();
+        Instant now = catalog.now();
         catalog.change(handle -> {
             if (names().contains(name)) {
                 throw ShortlistException.conflict(
                         "There is a token " + name + " already. Revoke it first, or choose another name.");
             }
-            handle.execute(
-                    "insert into tokens (sha256, name, role, added_at) values (?, ?, ?, ?)",
-                    hash(token),
-                    name,
-                    role.toString(),
-                    Instant.now().toEpochMilli());
+            handle.createUpdate("insert into tokens (sha256, name, role, added_at, expires_at) values (?, ?, ?, ?, ?)")
+                    .bind(0, Secrets.hash(token))
+                    .bind(1, name)
+                    .bind(2, role.toString())
+                    .bind(3, now.toEpochMilli())
+                    .bind(
+                            4,
+                            lifetime == null
+                                    ? null
+                                    : Long.valueOf(now.plus(lifetime).toEpochMilli()))
+                    .execute();
         });
         return token;
     }
@@ -53,9 +76,9 @@ public final class Tokens {
         return catalog.exists("select 1 from tokens");
     }
 
-    /** Revokes a token. The token stops working immediately on every server. */
+    /** Revokes a token. The token and its sessions stop working immediately on every server. */
     public void revoke(String name) {
-        long now = Instant.now().toEpochMilli();
+        long now = catalog.now().toEpochMilli();
         if (catalog.execute("update tokens set revoked_at = ? where name = ? and revoked_at is null", now, name) == 0) {
             throw new Ref("token", name).notFound(names());
         }
@@ -63,32 +86,50 @@ public final class Tokens {
 
     /** Creates a temporary token that is held in memory, so it works only in this process. Such a token may be put in a sign-in link. */
     public String lend(String name, Role role) {
-        String token = random();
-        lent.put(hash(token), new Entry(name, role.toString(), Instant.now()));
+        String token = PREFIX + Secrets.random();
+        lent.put(Secrets.hash(token), new Entry(name, role.toString(), catalog.now(), null, null));
         return token;
     }
 
     public boolean isLent(String token) {
-        return lent.containsKey(hash(token));
+        return lent.containsKey(Secrets.hash(token));
     }
 
+    /** Returns the holder of a valid token, and notes that the token has been used. */
     public Optional<Caller> caller(String token, Channel channel) {
-        return Optional.ofNullable(lent.get(hash(token)))
-                .or(() -> catalog.first(
-                        Entry.class, "select * from tokens where sha256 = ? and revoked_at is null", hash(token)))
-                .map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
+        return use(Secrets.hash(token)).map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
     }
 
-    /** Returns true if an active token still has the caller's name and role. */
+    Optional<Entry> use(String hash) {
+        Instant now = catalog.now();
+        Optional<Entry> token = findValid(hash);
+        if (!lent.containsKey(hash)
+                && token.filter(found -> found.lastUsedAt == null
+                                || found.lastUsedAt.plus(USE_PRECISION).isBefore(now))
+                        .isPresent()) {
+            Secrets.noteUse(catalog, "update tokens set used_at = ? where sha256 = ?", now.toEpochMilli(), hash);
+        }
+        return token;
+    }
+
+    Optional<Entry> findValid(String hash) {
+        return Optional.ofNullable(lent.get(hash))
+                .or(() -> catalog.first(Entry.class, UNREVOKED + " and sha256 = ?", hash))
+                .filter(token -> token.isValidAt(catalog.now()));
+    }
+
+    /** Whether a queued job may still start: its caller is a person, or a valid token still has the caller's name and role. */
     public boolean stillAdmits(Caller caller) {
-        return Stream.concat(lent.values().stream(), list().stream())
-                .anyMatch(token -> token.name.equals(caller.name())
-                        && token.role.equals(caller.role().toString()));
+        return caller.actor().isPerson()
+                || Stream.concat(lent.values().stream(), list().stream())
+                        .anyMatch(token -> token.isValidAt(catalog.now())
+                                && token.name.equals(caller.name())
+                                && token.role.equals(caller.roles().toString()));
     }
 
+    /** Returns the tokens that have not been revoked, including those that have expired. */
     public List<Entry> list() {
-        return catalog.list(
-                Entry.class, "select name, role, added_at from tokens where revoked_at is null order by name");
+        return catalog.list(Entry.class, UNREVOKED + " order by name");
     }
 
     public Entry describe(String name) {
@@ -100,15 +141,5 @@ public final class Tokens {
 
     private List<String> names() {
         return list().stream().map(Entry::name).toList();
-    }
-
-    private static String random() {
-        byte[] secret = new byte[32];
-        RANDOM.nextBytes(secret);
-        return "sl_" + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-    }
-
-    private static String hash(String token) {
-        return Hashing.sha256().hashString(token, UTF_8).toString();
     }
 }

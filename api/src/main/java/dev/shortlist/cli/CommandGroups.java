@@ -27,7 +27,7 @@ final class CommandGroups implements CommandLine.IHelpSectionRenderer {
                             "accept"),
             "Train and measure", List.of("dataset", "evaluate", "report"),
             "Answer a customer's request", List.of("explain", "customer", "erase"),
-            "Look after the workspace", List.of("list", "show", "remove", "prune"));
+            "Look after the workspace", List.of("list", "show", "remove", "prune", "audit"));
 
     @Override
     public String render(CommandLine.Help help) {

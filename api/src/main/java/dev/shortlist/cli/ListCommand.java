@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
     static final String KINDS =
-            "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, erasures, settings or tokens.";
+            "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, erasures, settings, tokens or sessions.";
 
     /** For each kind, the JSON paths of the fields that {@code shortlist list} prints as columns. */
     private static final Map<String, List<String>> COLUMNS = ImmutableMap.<String, List<String>>builder()
@@ -55,7 +55,8 @@ final class ListCommand extends Subcommand {
                             "cancelled",
                             "created_at"))
             .put("settings", List.of("name", "holdout", "contact_cap"))
-            .put("token", List.of("name", "role", "added_at"))
+            .put("token", List.of("name", "role", "added_at", "expires_at", "last_used_at"))
+            .put("session", List.of("session", "actor", "role", "started_at", "last_used_at", "ends_at"))
             .put("schedule", List.of("campaign", "cron", "zone", "next", "firings/0/due", "firings/0/status"))
             .put(
                     "holdout_report",

@@ -67,6 +67,7 @@ import picocli.CommandLine.ScopeType;
             ShowCommand.class,
             RemoveCommand.class,
             PruneCommand.class,
+            AuditCommand.class,
             TokenCommand.class,
             ServeCommand.class,
             AutoComplete.GenerateCompletion.class

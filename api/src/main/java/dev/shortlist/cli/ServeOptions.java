@@ -2,9 +2,13 @@ package dev.shortlist.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.rest.Listener;
 import dev.shortlist.rest.Server;
+import dev.shortlist.rest.TlsFiles;
 import dev.shortlist.service.Services;
+import dev.shortlist.signin.SignInSettings;
 import dev.shortlist.text.Ages;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -16,7 +20,7 @@ final class ServeOptions {
     @Option(
             names = "--host",
             paramLabel = "ADDRESS",
-            description = "Default: 127.0.0.1, which only this machine reaches.")
+            description = "Default: 127.0.0.1, which only this machine reaches. Any other machine needs TLS.")
     private String host = "127.0.0.1";
 
     @Option(names = "--port", paramLabel = "PORT", description = "Default: 8080. With 0, any that is free.")
@@ -29,6 +33,17 @@ final class ServeOptions {
                     "How long an interactive job may take, such as 90s or 2h. Default: 5m for a sample, a count or a reason, and 1h for the others.")
     private @Nullable String deadline;
 
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "Serve HTTPS with this PEM certificate chain.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's private key, as PEM.")
+    private @Nullable Path key;
+
+    @Option(
+            names = "--behind-tls-proxy",
+            description = "A proxy provides TLS, and only that proxy can reach the server.")
+    private boolean behindTlsProxy;
+
     /**
      * Serves the workspace until the process is stopped.
      *
@@ -40,11 +55,18 @@ final class ServeOptions {
                     "The job jar holds no server. Start it with shortlist serve, on the same workspace.");
         }
         Duration limit = deadline == null ? null : Ages.parse(deadline);
+        if ((certificate == null) != (key == null)) {
+            throw ShortlistException.invalid(
+                    "TLS needs a certificate and its key. Pass both --tls-cert and --tls-key.");
+        }
+        Listener listener = new Listener(
+                host, port, certificate == null || key == null ? null : new TlsFiles(certificate, key), behindTlsProxy);
+        SignInSettings signIn = SignInSettings.read(System.getenv());
         main.warmUp();
         Services services = main.services();
         // A master that cannot be reached should stop the start, not the first run.
         services.engine().spark().start();
-        Server server = Server.start(services, host, port, limit);
+        Server server = Server.start(services, listener, signIn, limit);
         CountDownLatch stopped = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {
@@ -53,7 +75,7 @@ final class ServeOptions {
                 stopped.countDown();
             }
         }));
-        started.accept("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
+        started.accept(listener.url(server.port()));
         Uninterruptibles.awaitUninterruptibly(stopped);
     }
 }

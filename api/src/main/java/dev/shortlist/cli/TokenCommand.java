@@ -1,15 +1,17 @@
 package dev.shortlist.cli;
 
 import com.google.common.collect.ImmutableMap;
-import dev.shortlist.access.Role;
+import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
+import dev.shortlist.service.TokenService;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "token",
-        description = "Make or revoke a token for REST.",
+        description = "Make or revoke a token for REST and the console.",
         subcommands = {TokenCommand.Add.class, TokenCommand.Revoke.class},
         footer = {
             "  shortlist token add marketing --role analyst",
@@ -17,14 +19,13 @@ import picocli.CommandLine.Parameters;
             "  shortlist list tokens"
         })
 final class TokenCommand {
-    private record Added(String token, String name, String role) {}
 
     private TokenCommand() {}
 
     @Command(
             name = "add",
             description = "Make a token, and print it this once.",
-            footer = "  shortlist token add marketing --role analyst")
+            footer = "  shortlist token add marketing --role analyst --expires 90d")
     static final class Add extends Subcommand {
         @Parameters(paramLabel = "NAME", description = "The token's owner, as the audit log will show.")
         private String name;
@@ -32,14 +33,22 @@ final class TokenCommand {
         @Option(
                 names = "--role",
                 required = true,
-                paramLabel = "admin|modeler|analyst",
+                paramLabel = "admin|analyst|modeler|viewer",
                 description = "What the token may do.")
-        private String role;
+        String role;
+
+        @Option(
+                names = "--expires",
+                paramLabel = "TIME",
+                description = "How long the token works, such as 90d. Default: until it is revoked.")
+        @Nullable
+        String expires;
 
         @Override
         public Integer call() {
-            Role parsed = Role.parse(role);
-            Added added = new Added(main().services().tokens().add(CALLER, name, parsed), name, parsed.toString());
+            TokenService.Request request =
+                    Fields.read(flags("role", "expires").put("name", name), "The token", TokenService.Request::read);
+            TokenService.Added added = main().services().tokens().add(CALLER, () -> request);
             return main().printAlways(added, () -> Json.tree(added).toPrettyString());
         }
     }

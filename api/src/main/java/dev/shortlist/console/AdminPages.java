@@ -20,7 +20,7 @@ import dev.shortlist.service.Work;
 import java.util.List;
 import java.util.Optional;
 
-/** The workspace's settings, the audit log, and accepting the smaller size of a source or segment that lists depend on. */
+/** The workspace's settings, and accepting the smaller size of a source or segment that lists depend on. */
 final class AdminPages {
     private AdminPages() {}
 
@@ -50,10 +50,7 @@ final class AdminPages {
             view.save(DefinitionReader.settings(services), form);
             view.go("/settings", "The settings are saved.");
         });
-        console.get(
-                "/audit",
-                view -> view.with("entries", services.audit().list(view.caller(), PageContext.PAGE, view.offset()))
-                        .show("audit"));
+
         for (Kind<?> kind : List.of(services.sources(), services.segments())) {
             console.post("/" + kind.plural() + "/{name}/accept", view -> {
                 FeedService.Accepted accepted = view.await(

@@ -7,6 +7,7 @@ import dev.shortlist.http.Call;
 import dev.shortlist.service.JobService;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
+import dev.shortlist.signin.Authenticator;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import io.javalin.config.RoutesConfig;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** The web console: pages over the services that REST calls. Every page is added here, behind the {@link SessionAuth}. */
 public final class Console {
@@ -56,12 +56,14 @@ public final class Console {
     private final SessionAuth sessions;
     private final JobService jobs;
 
-    public Console(Services services) {
+    public Console(Services services, Authenticator authenticator) {
         jobs = services.jobs();
-        sessions = new SessionAuth(services.tokens().tokens());
+        sessions = new SessionAuth(authenticator);
         open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
-        post("/sign-out", sessions::signOut);
+        open(HandlerType.GET, SessionAuth.SIGN_IN + "/provider", sessions::goToProvider);
+        open(HandlerType.GET, SessionAuth.SIGN_IN + "/callback", sessions::returnFromProvider);
+        open(HandlerType.POST, "/sign-out", sessions.guard(sessions::signOut));
         HomePage.add(this, services);
         RunPages.add(this, services);
         ModelPages.add(this, services);
@@ -71,6 +73,7 @@ public final class Console {
         ResultPages.add(this, services);
         CustomerPages.add(this, services);
         AdminPages.add(this, services);
+        AccessPages.add(this, services);
     }
 
     public void addTo(RoutesConfig config) {
@@ -86,14 +89,10 @@ public final class Console {
                 && String.valueOf(context.header("Accept")).contains("text/html")
                 && !List.of("/api", "/metrics").contains(rootOf(context.path()));
         if (wantsPage) {
-            answer(
-                    context,
-                    sessions.guard(
-                            view -> {
-                                throw ShortlistException.notFound(
-                                        "There is no page at " + Names.quote(context.path()) + ". Check the address.");
-                            },
-                            UnaryOperator.identity()));
+            answer(context, sessions.guard(view -> {
+                throw ShortlistException.notFound(
+                        "There is no page at " + Names.quote(context.path()) + ". Check the address.");
+            }));
         }
         return wantsPage;
     }
@@ -124,12 +123,12 @@ public final class Console {
     }
 
     void get(String path, Action action) {
-        open(HandlerType.GET, path, sessions.guard(action, UnaryOperator.identity()));
+        open(HandlerType.GET, path, sessions.guard(action));
     }
 
-    /** Adds a download route. After signing in, the user lands on the parent page, so following a link cannot by itself export a list. */
     void download(String path, Action action) {
-        open(HandlerType.GET, path, sessions.guard(action, address -> address.replaceFirst("/[^/?]*(\\?.*)?$", "")));
+        sessions.neverReturnTo(path);
+        get(path, action);
     }
 
     /** Adds the route that removes an item of the given kind and then redirects to the {@code list} page. */
@@ -141,7 +140,10 @@ public final class Console {
     }
 
     void post(String path, Action action) {
-        open(HandlerType.POST, path, sessions.guard(action, address -> ""));
+        open(HandlerType.POST, path, sessions.guard(view -> {
+            view.call().requireReadOrRightToAct();
+            action.answer(view);
+        }));
     }
 
     private void open(HandlerType method, String path, Action action) {

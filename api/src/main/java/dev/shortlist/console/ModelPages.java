@@ -52,7 +52,7 @@ final class ModelPages {
                     view,
                     models,
                     Models.nameIn(version),
-                    () -> models.original(version),
+                    () -> models.original(view.caller(), version),
                     Requests.ranking(view.form()));
         });
         console.post("/models/formulas", view -> addFormula(view, services, unused(models, view.field("name"))));

@@ -72,6 +72,7 @@ public final class PageContext {
                         Stream.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"),
                         may().seeCustomers().isGranted() ? Stream.of("Customers") : Stream.empty(),
                         may().changeSettings().isGranted() ? Stream.of("Settings") : Stream.empty(),
+                        may().manageAccess().isGranted() ? Stream.of("Access") : Stream.empty(),
                         may().readAuditLog().isGranted() ? Stream.of("Audit") : Stream.empty())
                 .toList();
     }
@@ -96,6 +97,12 @@ public final class PageContext {
         return Math.max(
                 0,
                 requireNonNullElse(Ints.tryParse(String.valueOf(call.context().queryParam("offset"))), 0));
+    }
+
+    /** Returns the address of another page of the same list, with the same filters. */
+    public String pageAt(int offset) {
+        String filters = requireNonNullElse(call.context().queryString(), "").replaceAll("(^|&)offset=[^&]*", "");
+        return "?offset=" + Math.max(0, offset) + (filters.isEmpty() || filters.startsWith("&") ? "" : "&") + filters;
     }
 
     void admit(Caller signedIn, String proofOfOrigin) {

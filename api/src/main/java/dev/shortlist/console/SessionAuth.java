@@ -6,44 +6,60 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
-import dev.shortlist.access.Tokens;
+import dev.shortlist.service.ProblemDocument;
+import dev.shortlist.signin.Authenticator;
+import dev.shortlist.signin.PendingSignIn;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
 import io.javalin.http.HandlerType;
+import io.javalin.http.HttpStatus;
 import io.javalin.http.SameSite;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
-import java.util.function.UnaryOperator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Signs users in and out. The token is kept in an HttpOnly, SameSite=Strict cookie. A modifying request also needs a
+ * Signs users in and out. A session's id is kept in an HttpOnly, SameSite=Strict cookie. A modifying request also needs a
  * CSRF token that only the console's pages hold, because browsers treat other ports of the same host as the same site.
  */
-record SessionAuth(Tokens tokens) {
+final class SessionAuth {
     static final String SIGN_IN = "/sign-in";
+    static final String PROOF_HEADER = "X-CSRF-Token";
     private static final String HOME = "/";
     private static final Pattern OWN_PAGE = Pattern.compile("/[a-z][\\p{Graph}]{0,2000}");
     private static final String COOKIE = "shortlist";
-    static final String PROOF_HEADER = "X-CSRF-Token";
+    private static final String PENDING_COOKIE = "shortlist-sign-in";
+    private static final Duration PENDING_LIFETIME = Duration.ofMinutes(10);
 
-    /** @param page maps the requested URL to the URL to return to after signing in */
-    Console.Action guard(Console.Action action, UnaryOperator<String> page) {
+    private final Authenticator authenticator;
+    private final List<Pattern> downloads = new ArrayList<>();
+
+    SessionAuth(Authenticator authenticator) {
+        this.authenticator = authenticator;
+    }
+
+    /** Notes a download route. After signing in, the user lands on its parent page, so following a link cannot by itself export a list. */
+    void neverReturnTo(String route) {
+        downloads.add(Pattern.compile(route.replaceAll("\\{\\w+}", "[^/]+") + "\\b"));
+    }
+
+    Console.Action guard(Console.Action action) {
         return view -> {
             Context context = view.call().context();
-            String token = requireNonNullElse(context.cookie(COOKIE), "");
-            Caller caller = tokens.caller(token, Channel.CONSOLE).orElse(null);
+            Caller caller = authenticator.session(cookie(view)).orElse(null);
             if (caller == null) {
-                String next = view.isPart()
-                        ? String.valueOf(context.header("HX-Current-URL")).replaceFirst("^https?://[^/]*", "")
-                        : page.apply(
-                                context.path() + (context.queryString() == null ? "" : "?" + context.queryString()));
-                view.go(SIGN_IN + (ownPage(next).equals(HOME) ? "" : "?next=" + URLEncoder.encode(next, UTF_8)));
+                String next = ownPage(pageOf(view));
+                view.go(SIGN_IN + (next.equals(HOME) ? "" : "?next=" + URLEncoder.encode(next, UTF_8)));
                 view.call().drain();
                 return;
             }
-            String proof = Hashing.hmacSha256(token.getBytes(UTF_8))
+            String proof = Hashing.hmacSha256(cookie(view).getBytes(UTF_8))
                     .hashString(PROOF_HEADER, UTF_8)
                     .toString();
             view.admit(caller, proof);
@@ -58,15 +74,20 @@ record SessionAuth(Tokens tokens) {
         };
     }
 
-    /** Shows the sign-in page, or signs in from a link. A link may carry only a temporary token, because browsers keep links in their history. */
+    /** Shows the sign-in page, or signs in from the demo's link, or asks the provider again about a person who is still at work. */
     void offer(PageContext view) {
         String token = view.call().context().queryParam("token");
-        if (token != null && tokens.isLent(token)) {
-            keep(view, token, HOME);
+        String next = ownPage(view.asked("next"));
+        if (token != null) {
+            orShowError(
+                    view,
+                    next,
+                    () -> keep(view, authenticator.signInWithLink(token, address(view)))
+                            .go(next));
+        } else if (authenticator.isRenewable(cookie(view))) {
+            goToProvider(view);
         } else {
-            view.with("error", token == null ? "" : "That sign-in link has expired. Sign in with a token.")
-                    .with("next", ownPage(view.asked("next")))
-                    .show("sign-in");
+            showPage(view, next, "");
         }
     }
 
@@ -79,33 +100,116 @@ record SessionAuth(Tokens tokens) {
         }
         String token = view.field("token");
         String next = ownPage(view.field("next"));
-        if (tokens.caller(token, Channel.CONSOLE).isPresent()) {
-            keep(view, token, next);
-        } else {
-            view.with("error", "That token is not valid, or has been revoked.")
-                    .with("next", next)
-                    .show("sign-in");
-        }
+        orShowError(
+                view,
+                next,
+                () -> keep(view, authenticator.signInWithToken(token, address(view)))
+                        .go(next));
     }
 
-    /** Returns the address if it is a local path other than the sign-in page, and otherwise the home page. This prevents open redirects. */
-    private static String ownPage(String address) {
-        return OWN_PAGE.matcher(address).matches() && !address.startsWith(SIGN_IN) ? address : HOME;
+    void goToProvider(PageContext view) {
+        PendingSignIn pending = PendingSignIn.start(ownPage(view.asked("next")));
+        orShowError(view, pending.next(), () -> {
+            URI provider = authenticator.authorizationUrl(pending);
+            // The browser comes back from another site, and would not send a Strict cookie.
+            setCookie(view, PENDING_COOKIE, pending.toCookie(), SameSite.LAX, (int) PENDING_LIFETIME.toSeconds());
+            view.go(provider.toString());
+        });
+    }
+
+    void returnFromProvider(PageContext view) {
+        Context context = view.call().context();
+        Optional<PendingSignIn> pending = PendingSignIn.ofCookie(context.cookie(PENDING_COOKIE));
+        String next = ownPage(pending.map(PendingSignIn::next).orElse(HOME));
+        Authenticator.Callback callback = new Authenticator.Callback(
+                context.queryParam("state"), context.queryParam("code"), context.queryParam("error"));
+        setCookie(view, PENDING_COOKIE, "", SameSite.LAX, 0);
+        // A redirect would still count as coming from the provider's site, and so would not carry the new Strict
+        // cookie. A page that refreshes does.
+        orShowError(
+                view,
+                next,
+                () -> keep(view, authenticator.signInWithProvider(pending, callback, address(view)))
+                        .with("next", next)
+                        .show("signed-in"));
     }
 
     void signOut(PageContext view) {
-        keep(view, "", SIGN_IN);
+        authenticator.signOut(view.caller(), cookie(view), address(view));
+        setCookie(view, COOKIE, "", SameSite.STRICT, 0);
+        view.go(SIGN_IN);
     }
 
-    /** @param token the token to store in a session cookie; an empty string deletes the cookie */
-    private static void keep(PageContext view, String token, String next) {
+    private void orShowError(PageContext view, String next, Runnable attempt) {
+        try {
+            attempt.run();
+        } catch (ShortlistException e) {
+            if (e.code() == ShortlistException.Code.FAILED) {
+                throw e;
+            }
+            view.call()
+                    .context()
+                    .status(
+                            e.code() == ShortlistException.Code.INVALID
+                                    ? HttpStatus.UNAUTHORIZED.getCode()
+                                    : ProblemDocument.statusOf(e));
+            showPage(view, next, e.getMessage());
+        }
+    }
+
+    private void showPage(PageContext view, String next, String error) {
+        String provider =
+                authenticator.hasProvider() ? SIGN_IN + "/provider?next=" + URLEncoder.encode(next, UTF_8) : "";
+        view.with("error", error).with("next", next).with("provider", provider).show("sign-in");
+    }
+
+    /** Returns the address of the page that made a request, or an empty string if it is not known. */
+    private static String pageOf(PageContext view) {
         Context context = view.call().context();
-        Cookie cookie = new Cookie(COOKIE, token);
-        cookie.setMaxAge(token.isEmpty() ? 0 : -1);
+        if (view.isPart()) {
+            return String.valueOf(context.header("HX-Current-URL")).replaceFirst("^https?://[^/]*", "");
+        }
+        return context.method().equals(HandlerType.GET)
+                ? context.path() + (context.queryString() == null ? "" : "?" + context.queryString())
+                : "";
+    }
+
+    /** Returns the page to show after signing in: the address if it is a page of the console, and otherwise the home page. This prevents open redirects. */
+    private String ownPage(String address) {
+        String path = address.replaceFirst("[?#].*", "");
+        if (!OWN_PAGE.matcher(address).matches()
+                || address.startsWith(SIGN_IN)
+                || path.matches("(?i).*(/[.]|/%2e|\\\\).*")) {
+            return HOME;
+        }
+        return downloads.stream()
+                .map(download -> download.matcher(path))
+                .filter(Matcher::lookingAt)
+                .findFirst()
+                .map(found -> path.substring(0, found.group().lastIndexOf('/')))
+                .orElse(address);
+    }
+
+    private static String cookie(PageContext view) {
+        return requireNonNullElse(view.call().context().cookie(COOKIE), "");
+    }
+
+    private static String address(PageContext view) {
+        return view.call().peer().address();
+    }
+
+    private static PageContext keep(PageContext view, String session) {
+        setCookie(view, COOKIE, session, SameSite.STRICT, -1);
+        return view;
+    }
+
+    /** @param seconds how long the browser keeps the cookie: 0 deletes it, and -1 keeps it until the browser closes */
+    private static void setCookie(PageContext view, String name, String value, SameSite sameSite, int seconds) {
+        Cookie cookie = new Cookie(name, value);
+        cookie.setMaxAge(seconds);
         cookie.setHttpOnly(true);
-        cookie.setSameSite(SameSite.STRICT);
-        cookie.setSecure("https".equalsIgnoreCase(context.header("X-Forwarded-Proto")));
-        context.cookie(cookie);
-        view.go(next);
+        cookie.setSameSite(sameSite);
+        cookie.setSecure(view.call().peer().secure());
+        view.call().context().cookie(cookie);
     }
 }

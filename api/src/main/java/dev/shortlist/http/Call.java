@@ -23,11 +23,13 @@ import dev.shortlist.source.Uploads;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.RowSource;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import jakarta.servlet.ServletInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -45,10 +47,31 @@ public record Call(Context context) {
     private static final Pattern FILE_TYPES =
             Pattern.compile("(?i)text/csv|application/(x-)?gzip|spreadsheetml[.]sheet");
     private static final String CALLER = "caller";
+    private static final String PEER = "peer";
     private static final String RETRY_SECONDS = "5";
+
+    public void setPeer(Peer peer) {
+        context.attribute(PEER, peer);
+    }
+
+    public Peer peer() {
+        return requireNonNull(context.<Peer>attribute(PEER));
+    }
 
     public void admit(Caller caller) {
         context.attribute(CALLER, caller);
+    }
+
+    /** Refuses a viewer's request unless it only reads. */
+    public void requireReadOrRightToAct() {
+        if (!context.method().equals(HandlerType.GET) && !context.method().equals(HandlerType.HEAD)) {
+            caller().may().act().require();
+        }
+    }
+
+    /** Returns the caller, or empty if nobody has signed in. */
+    public Optional<Caller> findCaller() {
+        return Optional.ofNullable(context.attribute(CALLER));
     }
 
     public Caller caller() {

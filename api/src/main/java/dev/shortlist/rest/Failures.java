@@ -26,7 +26,8 @@ final class Failures {
             }
             String message = switch (failure.getStatus()) {
                 case 401 ->
-                    "This needs a valid token. Send it as Authorization: Bearer TOKEN; an admin makes one with shortlist token add.";
+                    failure.getMessage()
+                            + " This needs a valid token. Send it as Authorization: Bearer TOKEN; an admin makes one with shortlist token add.";
                 case 404 -> "There is no such route. The routes are listed at /docs.";
                 case 405 -> {
                     String allowed = String.join(", ", failure.getDetails().values());

@@ -46,13 +46,13 @@ final class ModelRoutes {
         routes.get(
                 "/api/models/{name}/pmml",
                 call -> call.context()
-                        .result(models.pmml(call.path("name")))
+                        .result(models.pmml(call.caller(), call.path("name")))
                         .contentType("application/xml")
                         .header("Content-Disposition", "attachment"));
         routes.get(
                 "/api/models/{name}/file",
                 call -> call.context()
-                        .result(models.original(call.path("name")))
+                        .result(models.original(call.caller(), call.path("name")))
                         .contentType("application/octet-stream")
                         .header("Content-Disposition", "attachment"));
         routes.put(

@@ -1,32 +1,27 @@
 package dev.shortlist.rest;
 
-import static dev.shortlist.rest.Routes.Reads.QUERY;
-
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.access.Channel;
 import dev.shortlist.catalog.Repeater;
 import dev.shortlist.console.Console;
-import dev.shortlist.http.Call;
 import dev.shortlist.http.RequestMemory;
 import dev.shortlist.job.JobWorkers;
 import dev.shortlist.job.Lane;
-import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Upkeep;
+import dev.shortlist.signin.Authenticator;
+import dev.shortlist.signin.Refusals;
+import dev.shortlist.signin.SignInSettings;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
-import io.javalin.http.Context;
-import io.javalin.http.UnauthorizedResponse;
 import io.javalin.util.JavalinBindException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The server. Every request needs a bearer token, but for {@link OpenRoutes} and the console, which has its own sign-in. */
 public final class Server implements AutoCloseable {
-    private static final String BEARER = "Bearer ";
+
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration GRACE = Duration.ofSeconds(10);
@@ -34,14 +29,23 @@ public final class Server implements AutoCloseable {
     private final Services services;
     private final JobWorkers workers;
     private final Repeater repeater = new Repeater("upkeep");
-    private final Console console;
+
     private final Javalin javalin;
 
-    private Server(Services services, Duration patience, @Nullable Duration deadline) {
+    private Server(
+            Services services,
+            Listener listener,
+            SignInSettings signIn,
+            Duration patience,
+            @Nullable Duration deadline) {
         JobRoutes jobs = new JobRoutes(services, patience);
         this.services = services;
         workers = new JobWorkers(services.queue(), job -> services.jobs().perform(job, deadline));
-        console = new Console(services);
+        Refusals refusals = new Refusals(services.audit());
+        Authenticator authenticator =
+                new Authenticator(services.sessions().sessions(), services.audit(), refusals, signIn);
+        Console console = new Console(services, authenticator);
+        Gate gate = new Gate(listener, authenticator, refusals, console);
         RequestMemory memory = new RequestMemory();
         Metrics metrics = new Metrics(services);
         javalin = Javalin.create(config -> {
@@ -50,10 +54,12 @@ public final class Server implements AutoCloseable {
             config.http.prefer405over404 = true;
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.jetty.modifyServer(jetty -> jetty.setStopTimeout(GRACE.toMillis()));
+            config.jetty.addConnector(listener::connector);
             config.requestLogger.http(metrics::record);
             config.routes.before(memory::open);
-            config.routes.before(this::admit);
+            config.routes.before(gate::before);
             config.routes.after(memory::close);
+            config.routes.after(gate::after);
             Failures.add(config.routes, console);
             Routes routes = new Routes(config.routes);
             OpenRoutes.add(routes, services);
@@ -66,13 +72,7 @@ public final class Server implements AutoCloseable {
             ReleaseRoutes.add(routes, services, jobs);
             CustomerRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
-            routes.get(
-                    "/api/audit",
-                    call -> {
-                        Page page = call.query(Page::read);
-                        call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
-                    },
-                    QUERY);
+            AccessRoutes.add(routes, services);
             routes.get(
                     "/metrics",
                     call -> call.context()
@@ -81,22 +81,32 @@ public final class Server implements AutoCloseable {
         });
     }
 
-    /**
-     * @param port the port to listen on, or 0 for any free port
-     * @param deadline how long an interactive job may take; null for the default of each kind of job
-     */
-    public static Server start(Services services, String host, int port, @Nullable Duration deadline) {
-        return start(services, host, port, deadline, PATIENCE);
+    /** Starts a server with the default settings on any free port of this machine. */
+    public static Server start(Services services) {
+        return start(services, Listener.onLoopback(), SignInSettings.DEFAULT, null);
+    }
+
+    /** @param deadline how long an interactive job may take; null for the default of each kind of job */
+    public static Server start(
+            Services services, Listener listener, SignInSettings signIn, @Nullable Duration deadline) {
+        return start(services, listener, signIn, deadline, PATIENCE);
     }
 
     /** @param patience how long a request waits for its job before it is told where to poll */
-    static Server start(Services services, String host, int port, @Nullable Duration deadline, Duration patience) {
-        Server server = new Server(services, patience, deadline);
+    static Server start(
+            Services services,
+            Listener listener,
+            SignInSettings signIn,
+            @Nullable Duration deadline,
+            Duration patience) {
+        Server server = new Server(services, listener, signIn, patience, deadline);
         try {
-            server.javalin.start(host, port);
+            server.javalin.start();
+        } catch (ShortlistException e) {
+            throw e;
         } catch (RuntimeException e) {
             throw ShortlistException.invalid(
-                    "Cannot listen on " + host + ":" + port + " ("
+                    "Cannot listen on " + listener.host() + ":" + listener.port() + " ("
                             + (e instanceof JavalinBindException
                                     ? Throwables.getRootCause(e).getMessage()
                                     : "no such address here")
@@ -126,20 +136,6 @@ public final class Server implements AutoCloseable {
                 .filter(endpoint -> endpoint.method.isHttpMethod())
                 .map(endpoint -> endpoint.method.name() + " " + endpoint.path)
                 .toList();
-    }
-
-    private void admit(Context context) {
-        context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
-        if (OpenRoutes.isOpen(context.path()) || console.owns(context.path())) {
-            return;
-        }
-        new Call(context)
-                .admit(Optional.ofNullable(context.header("Authorization"))
-                        .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
-                        .flatMap(header -> services.tokens()
-                                .tokens()
-                                .caller(header.substring(BEARER.length()).strip(), Channel.REST))
-                        .orElseThrow(UnauthorizedResponse::new));
     }
 
     /** Lets requests under way finish. A run in progress ends as interrupted, and jobs that wait stay queued. */

@@ -13,7 +13,7 @@ import dev.shortlist.source.SourceDefinition;
 /** Looks up who uploaded a file, which {@link AccessControl} needs to decide who may see single customers. */
 record CustomerAccess(ScoringEngine engine) {
     boolean isOwn(Caller caller, SourceDefinition source) {
-        return engine.sources().uploads().isFrom(source, caller.name());
+        return engine.sources().uploads().isFrom(source, caller.actor().id());
     }
 
     boolean isOwn(Caller caller, String source) {

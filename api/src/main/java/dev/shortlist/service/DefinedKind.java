@@ -78,7 +78,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     private String definer(Caller caller, String name, T definition, Precondition precondition) {
         return caller.isAdmin() && precondition instanceof Precondition.Version && !needsAdmin(definition)
                 ? definitions.entry(name).definedBy()
-                : caller.role().toString();
+                : caller.roles().highest().toString();
     }
 
     /** Returns the definition's JDBC or webhook URL, which may contain a secret, or null if it has none. */

@@ -52,7 +52,7 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
         caller.may()
                 .evaluate(new AccessControl.Evaluation(ownOutcomes, ownRuns, request.value() != null, filtersByKey))
                 .require();
-        String owner = ownOutcomes && ownRuns ? caller.name() : null;
+        String owner = ownOutcomes && ownRuns ? caller.actor().id() : null;
         return () -> new Evaluator(engine).evaluate(engine.runs().get(id), request, owner);
     }
 }

@@ -26,6 +26,7 @@ public record JobService(Services services) {
 
     /** Checks the caller's permission, queues the work, and returns the job's ID. */
     public long submit(Caller caller, Work work) {
+        caller.may().act().require();
         Supplier<?> unused = work.prepare(services, caller);
         return services.queue().addIfRoom(work.lane(), caller, work);
     }
@@ -67,7 +68,7 @@ public record JobService(Services services) {
         }
         if (!services.tokens().tokens().stillAdmits(job.caller())) {
             return Job.Outcome.of(ShortlistException.forbidden(
-                    "The token that asked for this work has been revoked, so it was not done."));
+                    "The token that asked for this work has been revoked or has expired, so it was not done."));
         }
         try {
             return Job.Outcome.of(workOf(job)

@@ -111,6 +111,6 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     }
 
     private Permission readSums(Caller caller, T found) {
-        return caller.may().readSums(found.isOwnedBy(caller.name()));
+        return caller.may().readSums(found.isOwnedBy(caller.actor().id()));
     }
 }

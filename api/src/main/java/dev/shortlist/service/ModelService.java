@@ -151,12 +151,14 @@ public final class ModelService implements Kind<ModelDetails> {
         });
     }
 
-    public byte[] pmml(String reference) {
+    public byte[] pmml(Caller caller, String reference) {
+        caller.may().downloadModels().require();
         return models.files().pmml(fileOf(reference));
     }
 
     /** Returns the file as it was added, before any conversion to PMML. */
-    public byte[] original(String reference) {
+    public byte[] original(Caller caller, String reference) {
+        caller.may().downloadModels().require();
         return models.files().original(fileOf(reference));
     }
 

@@ -70,7 +70,7 @@ public record ReleaseView(
     public boolean mayBeApprovedBy(Caller caller) {
         return isPending()
                 && caller.may().decideOnRelease().isGranted()
-                && !caller.name().equals(author);
+                && !caller.actor().is(author);
     }
 
     public boolean isPending() {

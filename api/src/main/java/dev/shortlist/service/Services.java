@@ -3,6 +3,7 @@ package dev.shortlist.service;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Sessions;
 import dev.shortlist.access.Tokens;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.feedback.BounceLoader;
@@ -48,7 +49,8 @@ public record Services(
         EvaluationService evaluations,
         ReportService reports,
         HoldoutReportService holdoutReports,
-        TokenService tokens)
+        TokenService tokens,
+        SessionService sessions)
         implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
         return open(address, spark, Clock.systemUTC());
@@ -79,6 +81,7 @@ public record Services(
                 new ExportService(engine, campaigns, releases, new Exporter(engine, campaigns, releases), audit);
         exports.finishInterrupted();
         TableExportService tables = new TableExportService(engine, scores, exports);
+        Tokens tokens = new Tokens(catalog);
         return new Services(
                 engine,
                 audit,
@@ -118,7 +121,12 @@ public record Services(
                 evaluations,
                 new ReportService(engine, releases, audit),
                 new HoldoutReportService(engine, campaigns, releases, audit),
-                new TokenService(catalog, new Tokens(catalog), audit));
+                new TokenService(catalog, tokens, audit),
+                new SessionService(new Sessions(catalog, tokens), audit));
+    }
+
+    public AuditService auditSearch() {
+        return new AuditService(engine.catalog(), audit);
     }
 
     public JobService jobs() {
@@ -140,7 +148,8 @@ public record Services(
                 holdoutReports,
                 erasures,
                 settings,
-                tokens);
+                tokens,
+                sessions);
         return kinds.stream()
                 .filter(kind -> !Names.matches(name, List.of(kind.name(), kind.plural()))
                         .isEmpty())

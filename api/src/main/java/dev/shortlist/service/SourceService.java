@@ -89,7 +89,11 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     /** Makes a source of a CSV file, if it can be read with its settings. The rows of erased customers are not kept. */
     public Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv) {
         Uploads uploads = engine.sources().uploads();
-        return define(caller, upload, source -> uploads.store(source, csv.get(), upload.name, caller.name()));
+        return define(
+                caller,
+                upload,
+                source -> uploads.store(
+                        source, csv.get(), upload.name, caller.actor().id()));
     }
 
     /** Changes the settings for reading an uploaded file. The file is copied, because earlier runs still read it with the old settings. */
@@ -103,7 +107,11 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             caller.may().uncoverColumns(access.isOwn(caller, before)).require();
         }
         Uploads uploads = engine.sources().uploads();
-        Uploaded again = define(caller, upload, source -> uploads.copy(before, source, upload.name, caller.name()));
+        Uploaded again = define(
+                caller,
+                upload,
+                source ->
+                        uploads.copy(before, source, upload.name, caller.actor().id()));
         if (!before.identifiesAlike(after)) {
             uploads.forgetEarlierSettings(upload.name, definitions.get(upload.name));
         }

@@ -19,9 +19,9 @@ class AccessControlTest {
         return new Caller("ann", role, Channel.REST).may();
     }
 
-    /** The roles that have a permission. */
+    /** The roles that have a permission. The server refuses a viewer before it asks most questions, so RouteRolesTest covers that role. */
     private static String holders(Function<AccessControl, Permission> permission) {
-        return Stream.of(Role.values())
+        return Stream.of(Role.ADMIN, Role.MODELER, Role.ANALYST)
                 .filter(role -> permission.apply(may(role)).isGranted())
                 .map(Role::toString)
                 .collect(joining(" "));
@@ -114,7 +114,7 @@ class AccessControlTest {
     @Test
     void aRefusalSaysWhoMay() {
         assertThatThrownBy(may(Role.MODELER).release()::require)
-                .hasMessage("Only an analyst or an admin may release a campaign, and this token's role is modeler.");
+                .hasMessage("Only an analyst or an admin may release a campaign, and your role is modeler.");
         assertThat(may(Role.ANALYST).changeModels().refusal())
                 .startsWith("Only a modeler or an admin may change models");
         assertThat(may(Role.ANALYST)
@@ -122,5 +122,30 @@ class AccessControlTest {
                         .refusal())
                 .startsWith("Only an admin may change segment women, which an admin defined");
         assertThatCode(may(Role.ADMIN).release()::require).doesNotThrowAnyException();
+    }
+
+    @Test
+    void someoneWithSeveralRolesHasTheRightsOfEach() {
+        AccessControl both = new Caller("ann", Roles.parse("modeler+analyst"), Channel.REST).may();
+        assertThat(List.of(both.changeModels(), both.release())).allMatch(Permission::isGranted);
+        assertThat(both.erase().refusal()).endsWith("your role is analyst+modeler.");
+        assertThat(new Caller("ann", Roles.parse("viewer+modeler"), Channel.REST)
+                        .may()
+                        .act()
+                        .isGranted())
+                .isTrue();
+    }
+
+    @Test
+    void aViewerHasNoRightsFromWhatTheyOnceOwned() {
+        AccessControl viewer = may(Role.VIEWER);
+        assertThat(List.of(
+                        viewer.act(),
+                        viewer.seeCustomersOfRun(true),
+                        viewer.querySource(true),
+                        viewer.controlRun("ann"),
+                        viewer.changeDefinition(SEGMENT, true, false, Optional::empty)))
+                .noneMatch(Permission::isGranted);
+        assertThat(viewer.readSums(false).isGranted()).isTrue();
     }
 }

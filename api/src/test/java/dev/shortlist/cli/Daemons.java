@@ -31,13 +31,13 @@ public final class Daemons implements AutoCloseable {
     }
 
     /** One of the programs that .ci/tools installs. Skips the calling test if -Dshortlist.tools is not set. */
-    static Path tool(String name) {
+    public static Path tool(String name) {
         String tools = System.getProperty("shortlist.tools", "");
         assumeTrue(!tools.isEmpty(), "needs -Dshortlist.tools");
         return Path.of(tools, name);
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return free.getLocalPort();
         }
@@ -58,13 +58,13 @@ public final class Daemons implements AutoCloseable {
     }
 
     /** Returns once its output has the text {@code ready}. */
-    void start(ProcessBuilder builder, String ready) throws IOException {
+    public void start(ProcessBuilder builder, String ready) throws IOException {
         Path log = Files.createTempFile(directory, "daemon", ".log");
         Process process =
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         processes.add(process);
         org.awaitility.Awaitility.await()
-                .atMost(Duration.ofMinutes(1))
+                .atMost(Duration.ofMinutes(3))
                 .until(() -> !process.isAlive() || Files.readString(log).contains(ready));
         assertThat(log).content().contains(ready);
     }

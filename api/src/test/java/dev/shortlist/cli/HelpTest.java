@@ -34,7 +34,7 @@ class HelpTest {
         assertThat(new CommandLine(new Main(System.out, System.err, master -> EngineTest.SPARK))
                         .getSubcommands()
                         .keySet())
-                .hasSize(29)
+                .hasSize(30)
                 .allSatisfy(command -> assertThat(help).containsPattern("\n  " + command + " "));
         assertThat(printed("model", "--help")).contains("Commands:", "  alias ").doesNotContain("Set up:");
     }

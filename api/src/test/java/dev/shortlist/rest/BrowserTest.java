@@ -68,8 +68,8 @@ abstract class BrowserTest extends ServedTest {
             complaints.addAll(dialog.type().equals("confirm") ? List.of() : List.of(dialog.message()));
             dialog.accept();
         });
-        context.onRequest(request ->
-                complaints.addAll(request.url().startsWith("http://127.0.0.1:") ? List.of() : List.of(request.url())));
+        context.onRequest(request -> complaints.addAll(
+                request.url().matches("http://(127.0.0.1|localhost):.*") ? List.of() : List.of(request.url())));
         page = context.newPage();
     }
 

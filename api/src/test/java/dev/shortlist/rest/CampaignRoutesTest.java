@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.shortlist.cli.Cli;
+import dev.shortlist.signin.SignInSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -156,7 +157,8 @@ class CampaignRoutesTest extends ServedTest {
 
     @Test
     void longWorkIsAJobToPoll() {
-        try (Server impatient = Server.start(services, "127.0.0.1", 0, null, Duration.ZERO)) {
+        try (Server impatient =
+                Server.start(services, Listener.onLoopback(), SignInSettings.DEFAULT, null, Duration.ZERO)) {
             Client client = new Client(impatient.port(), analyst.token());
             Client.Reply accepted = client.send("POST", "/api/campaigns/offer/releases", DATE);
             assertThat(accepted.status()).isEqualTo(202);

@@ -16,7 +16,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Real HTTP to a server on this machine. Every response must fit the OpenAPI file. */
 record Client(int port, String token) {
@@ -26,7 +29,22 @@ record Client(int port, String token) {
                     "/rest/openapi.yaml")
             .build();
 
+    private static final Map<String, String> SESSIONS = new ConcurrentHashMap<>();
+
     record Reply(int status, String body, HttpHeaders headers) {
+        /** Returns a cookie that the reply sets, as NAME=VALUE, or an empty string. */
+        String cookie(String name) {
+            return headers.allValues("Set-Cookie").stream()
+                    .filter(cookie -> cookie.startsWith(name + "="))
+                    .map(cookie -> cookie.replaceFirst(";.*", ""))
+                    .findFirst()
+                    .orElse("");
+        }
+
+        String location() {
+            return headers.firstValue("Location").orElse("");
+        }
+
         JsonNode json() {
             return Json.parse(body.getBytes(UTF_8));
         }
@@ -99,6 +117,47 @@ record Client(int port, String token) {
         HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
         return new Reply(response.statusCode(), response.body(), response.headers());
+    }
+
+    /** Returns the Cookie header of this client's session in the console, and signs in the first time. */
+    String cookie() {
+        return SESSIONS.computeIfAbsent(
+                token,
+                unused -> new Client(port, null)
+                        .unchecked("POST", "/sign-in", HttpRequest.BodyPublishers.ofString("token=" + token))
+                        .cookie("shortlist"));
+    }
+
+    /** Requests a page of the console, with a Cookie header. */
+    Reply page(String path, String cookie) {
+        return new Client(port, null).unchecked("GET", path, HttpRequest.BodyPublishers.noBody(), "Cookie", cookie);
+    }
+
+    /** Returns the CSRF token that the console's pages give a session. */
+    String proof(String cookie) {
+        return Pattern.compile("\\p{XDigit}{64}")
+                .matcher(page("/segments", cookie).body())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+    }
+
+    /** Posts a form of the console, as its pages do. */
+    Reply post(String path, String form, String cookie) {
+        return new Client(port, null)
+                .unchecked(
+                        "POST",
+                        path,
+                        HttpRequest.BodyPublishers.ofString(form),
+                        "Cookie",
+                        cookie,
+                        "X-CSRF-Token",
+                        proof(cookie),
+                        "HX-Request",
+                        "true",
+                        "Content-Type",
+                        "application/x-www-form-urlencoded");
     }
 
     /** Polls a run until it passes the test. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.model.Pmml;
@@ -26,7 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The console's door and its answers, over plain HTTP. {@link BrowserIT} covers what needs a browser. */
 class ConsoleTest extends ServedTest {
-    private static final String FORM = "application/x-www-form-urlencoded";
 
     private Client.Reply send(String method, String path, String body, String... headers) {
         return new Client(server.port(), null)
@@ -34,31 +34,18 @@ class ConsoleTest extends ServedTest {
     }
 
     private Client.Reply page(Client as, String path) {
-        return send("GET", path, "", "Cookie", "shortlist=" + as.token());
+        return as.page(path, as.cookie());
     }
 
     private Client.Reply post(Client as, String path, String form) {
-        Matcher proof =
-                Pattern.compile("\\p{XDigit}{64}").matcher(page(as, "/results").body());
-        assertThat(proof.find()).isTrue();
-        return send(
-                "POST",
-                path,
-                form,
-                "Cookie",
-                "shortlist=" + as.token(),
-                "X-CSRF-Token",
-                proof.group(),
-                "HX-Request",
-                "true",
-                "Content-Type",
-                FORM);
+        return as.post(path, form, as.cookie());
     }
 
     @Test
     void everyPageNeedsTheCookieAndEveryChangeAProof() {
         List<String> routes = server.routes().stream()
-                .filter(route -> !route.matches("\\w+ /(api/.*|health|metrics|openapi.yaml|docs.*|assets/.*|sign-in)"))
+                .filter(route ->
+                        !route.matches("\\w+ /(api/.*|health|metrics|openapi.yaml|docs.*|assets/.*|sign-in.*)"))
                 .toList();
         assertThat(routes).contains("GET /", "POST /runs", "GET /releases/{id}/audience");
         for (String route : routes) {
@@ -69,8 +56,7 @@ class ConsoleTest extends ServedTest {
                             .orElseThrow())
                     .as(route)
                     .startsWith("/sign-in");
-            Client.Reply signedIn =
-                    send(parts[0], parts[1], "", "Cookie", "shortlist=" + admin.token(), "X-CSRF-Token", "guess");
+            Client.Reply signedIn = send(parts[0], parts[1], "", "Cookie", admin.cookie(), "X-CSRF-Token", "guess");
             assertThat(signedIn.status())
                     .as(route)
                     .isIn(parts[0].equals("POST") ? List.of(403) : List.of(200, 303, 404));
@@ -101,7 +87,8 @@ class ConsoleTest extends ServedTest {
                         .headers()
                         .firstValue("Set-Cookie")
                         .orElseThrow())
-                .contains(lent);
+                .startsWith("shortlist=")
+                .doesNotContain(lent);
     }
 
     @Test
@@ -405,7 +392,7 @@ class ConsoleTest extends ServedTest {
         String rules = "name=c&segment=x&model=x&layout.separator=;&top%5B%5D=";
         post(analyst, "/campaigns", rules + 5);
         post(admin, "/campaigns", rules + "6&version=" + hidden(page(admin, "/campaigns/c"), "version"));
-        Client other = new Client(server.port(), services.tokens().tokens().add("other", Role.ANALYST));
+        Client other = new Client(server.port(), services.tokens().add(Caller.ofCommandLine(), "other", Role.ANALYST));
         assertThat(post(other, "/preview/file", rules + 2).body()).contains("id;score;rank");
         assertThat(services.audit().lastEditor(new Ref("campaign", "c"), "analyst"))
                 .contains("the-analyst");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.json.Json;
+import dev.shortlist.signin.SignInSettings;
 import dev.shortlist.source.jdbc.TestDatabase;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +24,7 @@ class DeadlineTest extends ServedTest {
         """)
     void workPastItsDeadlineFreesItsWorkerAndSparksCores(String kind, String query) {
         server.close();
-        server = Server.start(services, "127.0.0.1", 0, Duration.ofSeconds(4));
+        server = Server.start(services, Listener.onLoopback(), SignInSettings.DEFAULT, Duration.ofSeconds(4));
         admin = new Client(server.port(), admin.token());
         TestDatabase database = kind.equals("spark") ? null : TestDatabase.create(kind, directory);
         String keys = "query: '" + query + "'";

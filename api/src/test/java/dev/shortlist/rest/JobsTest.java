@@ -48,7 +48,7 @@ class JobsTest extends ServedTest {
     }
 
     private JsonNode afterRestart(long job) {
-        server = Server.start(services, "127.0.0.1", 0, null);
+        server = Server.start(services);
         assertThat(new Client(server.port(), modeler.token())
                         .get("/api/jobs/" + job)
                         .status())
@@ -119,7 +119,7 @@ class JobsTest extends ServedTest {
     void aRunWhoseServerDiedBeforeStartingItIsStillMade() {
         services.runs().queue(ANALYST, List.of(RunRequest.of("x", "x", RunSpec.Options.DEFAULT)));
         sql("update jobs set status = 'running', lease_holder = 'gone', lease_until = 1 where status = 'queued'");
-        server = Server.start(services, "127.0.0.1", 0, null);
+        server = Server.start(services);
         assertThat(new Client(server.port(), analyst.token())
                         .awaitEnd(2)
                         .path("status")

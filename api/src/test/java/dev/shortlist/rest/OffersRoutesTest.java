@@ -104,11 +104,7 @@ class OffersRoutesTest extends ServedTest {
                         "/models/down",
                         "It uses up@1")
                 .forEach((page, text) -> assertThat(analyst.unchecked(
-                                        "GET",
-                                        page,
-                                        HttpRequest.BodyPublishers.noBody(),
-                                        "Cookie",
-                                        "shortlist=" + analyst.token())
+                                        "GET", page, HttpRequest.BodyPublishers.noBody(), "Cookie", analyst.cookie())
                                 .body())
                         .contains(text));
     }

@@ -16,6 +16,7 @@ import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.request.DefinitionsFile;
 import dev.shortlist.service.Services;
+import dev.shortlist.signin.SignInSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -79,6 +80,7 @@ abstract class ScheduledTest {
 
     Services services;
     Client admin;
+    SignInSettings signIn = SignInSettings.DEFAULT;
 
     private final Deque<AutoCloseable> running = new ArrayDeque<>();
     private HttpServer receiver;
@@ -146,7 +148,7 @@ abstract class ScheduledTest {
     /** With a catalog connection of its own. Clients talk to the last. */
     void startServer() {
         Services own = Services.open(address, EngineTest.SPARK, clock);
-        Server server = Server.start(own, "127.0.0.1", 0, null);
+        Server server = Server.start(own, Listener.onLoopback(), signIn, null);
         running.push(own);
         running.push(server);
         admin = new Client(

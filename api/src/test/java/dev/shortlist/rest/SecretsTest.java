@@ -62,6 +62,13 @@ class SecretsTest extends ServedTest {
                     "{\"location\":\"jdbc:other://dwh/crm?sesame=\\\"hunter2\",\"notify\":\"https://example.com/hunter2\"}");
             List.of("definitions", "model_versions", "model_aliases")
                     .forEach(table -> handle.execute("alter table " + table + " drop column applied_from"));
+            List.of(
+                            "drop table sessions",
+                            "drop index audit_by_actor",
+                            "drop index audit_of_strangers",
+                            "alter table tokens drop column expires_at",
+                            "alter table tokens drop column used_at")
+                    .forEach(handle::execute);
             handle.execute("delete from flyway_schema_history where cast(version as integer) >= 12");
         });
         cli.json("list", "sources");

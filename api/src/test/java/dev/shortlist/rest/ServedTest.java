@@ -42,7 +42,7 @@ abstract class ServedTest {
             WorkspaceTemplate.EMPTY.copyTo(cli.workspace());
         }
         services = Services.open(new Workspace.Address(cli.workspace().toString(), cli.catalog()), EngineTest.SPARK);
-        server = Server.start(services, "127.0.0.1", 0, null);
+        server = Server.start(services);
         admin = client(Role.ADMIN);
         modeler = client(Role.MODELER);
         analyst = client(Role.ANALYST);

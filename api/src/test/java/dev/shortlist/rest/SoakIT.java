@@ -123,8 +123,8 @@ class SoakIT extends ServedTest {
 
     /** Long work may be answered with a place to poll. */
     private void ask(String method, String path, String body, int status) {
-        Client.Reply reply = analyst.unchecked(
-                method, path, HttpRequest.BodyPublishers.ofString(body), "Cookie", "shortlist=" + analyst.token());
+        Client.Reply reply =
+                analyst.unchecked(method, path, HttpRequest.BodyPublishers.ofString(body), "Cookie", analyst.cookie());
         assertThat(reply.status()).as("%s %s: %s", method, path, reply.body()).isIn(status, 202);
         answered.incrementAndGet();
     }

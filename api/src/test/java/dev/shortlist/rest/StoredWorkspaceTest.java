@@ -46,7 +46,7 @@ class StoredWorkspaceTest {
         Path stored = WORKSPACES.resolve(version);
         Path copy = copyOf(stored);
         try (Services services = Services.open(new Workspace.Address(copy.toString(), null), EngineTest.SPARK);
-                Server server = Server.start(services, "127.0.0.1", 0, null)) {
+                Server server = Server.start(services)) {
             Client client = new Client(
                     server.port(), Files.readString(stored.resolve("token")).strip());
             for (String line : Files.readAllLines(stored.resolve("answers.tsv"))) {
@@ -77,7 +77,7 @@ class StoredWorkspaceTest {
                 .useHandle(handle ->
                         handle.execute("update runs set status = 'queued', outcome = null, error = null where id = 1"));
         try (Services services = Services.open(new Workspace.Address(copy.toString(), null), EngineTest.SPARK);
-                Server server = Server.start(services, "127.0.0.1", 0, null)) {
+                Server server = Server.start(services)) {
             Client client = new Client(
                     server.port(),
                     Files.readString(WORKSPACES.resolve("0.1.0/token")).strip());

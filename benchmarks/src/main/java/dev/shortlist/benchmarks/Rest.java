@@ -16,10 +16,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls a server on this machine as a program would, and waits for the jobs that it starts. */
 record Rest(HttpClient http, int port, String token) {
     private static final Duration POLL = Duration.ofMillis(50);
+    private static final Map<String, String> SESSIONS = new ConcurrentHashMap<>();
 
     /** Returns the result of a request. In the body, ' stands for ". */
     JsonNode post(String path, String body) {
@@ -42,11 +45,24 @@ record Rest(HttpClient http, int port, String token) {
     /** Saves the answer to a request of REST or of the console. */
     HttpResponse<Path> save(String path, String type, Path file) {
         HttpResponse<Path> response = send(
-                request(path).header("Accept", type).header("Cookie", "shortlist=" + token),
+                request(path).header("Accept", type).header("Cookie", path.startsWith("/api/") ? "" : session()),
                 HttpResponse.BodyHandlers.ofFile(file, CREATE, WRITE, TRUNCATE_EXISTING));
         Preconditions.checkState(
                 response.statusCode() == 200, "%s answered %s; see %s", path, response.statusCode(), file);
         return response;
+    }
+
+    /** Returns the cookie of this token's session in the console, and signs in the first time. */
+    private String session() {
+        return SESSIONS.computeIfAbsent(
+                token,
+                unused -> send(
+                                request("/sign-in").POST(HttpRequest.BodyPublishers.ofString("token=" + token)),
+                                HttpResponse.BodyHandlers.discarding())
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow()
+                        .replaceFirst(";.*", ""));
     }
 
     private JsonNode result(HttpRequest.Builder request) {

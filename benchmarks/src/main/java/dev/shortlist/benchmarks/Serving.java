@@ -44,7 +44,7 @@ final class Serving {
 
     static void run() throws IOException {
         try (Bench bench = Bench.open();
-                Server server = Server.start(bench.services(), "127.0.0.1", 0, null)) {
+                Server server = Server.start(bench.services())) {
             bench.define("customers", Json.object().put("location", bench.parquet(ROWS, "id")));
             Run run = bench.run("customers", "audit");
             Serving serving =

@@ -29,7 +29,7 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
         WeekData.Shape shape =
                 WeekData.Shape.valueOf(arguments.size() > 1 ? arguments.get(1).toUpperCase(Locale.ROOT) : "UUID");
         try (Bench bench = Bench.open();
-                Server server = Server.start(bench.services(), "127.0.0.1", 0, null)) {
+                Server server = Server.start(bench.services())) {
             WeekData data = WeekData.of(bench, customers, shape);
             bench.define(
                     "customers",

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last migration. All but {@link ExportsMigration} and {@link AuditMigration} are files in resources/catalog. */
-    static final int SCHEMA_VERSION = 13;
+    static final int SCHEMA_VERSION = 14;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";

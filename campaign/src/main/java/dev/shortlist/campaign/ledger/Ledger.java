@@ -7,6 +7,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Actor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ public record Ledger(List<LedgerEntry> history) {
 
     private List<Event> approve(LedgerEntry release, Command.Approve approve) {
         requirePending(release);
-        if (approve.approver().equals(release.author())) {
+        if (new Actor(approve.approver()).is(release.author())) {
             throw ShortlistException.forbidden("Release " + release.id() + " was made by "
                     + Names.quote(approve.approver()) + ", so someone else must approve it.");
         }
