@@ -80,7 +80,7 @@
       @if(refusal.isEmpty())<p class="actions"><button>Save campaign</button></p>@endif
     </form>
   </article>
-  @if(view.may().act().isGranted())
+  @if(view.may().changeOrStartJobs().isGranted())
     <article>
       <h2>Preview</h2>
       @if(exists && runs instanceof RunChoice.OfSegment)

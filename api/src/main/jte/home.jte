@@ -20,7 +20,7 @@
 !{var failedSchedules = schedules.stream().filter(schedule -> !schedule.firings().isEmpty() && schedule.firings().get(0).error() != null).toList();}
 @template.parts.layout(view = view, title = "Home", section = "Home", body = @`
 <div id="home" data-live="10">
-  @if(!steps.release() && view.may().act().isGranted())
+  @if(!steps.release() && view.may().changeOrStartJobs().isGranted())
     <article>
       <h2>From a file to a list</h2>
       <ol>

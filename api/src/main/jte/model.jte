@@ -36,7 +36,7 @@
             @template.parts.select(label = Display.text(input.name()), name = "input_" + i, choices = values, none = "missing")
           @endif
         @endfor
-        @if(view.may().act().isGranted())<p class="actions"><button class="outline">Score</button></p>@endif
+        @if(view.may().changeOrStartJobs().isGranted())<p class="actions"><button class="outline">Score</button></p>@endif
       </form>
       <div id="score" aria-live="polite"></div>
     </article>
@@ -86,6 +86,6 @@
       @endif
     </div>
   </div>
-  @if(file.ranksBy() != null && view.may().act().isGranted())@template.parts.start(segments = segments, models = List.of(reference))@endif
+  @if(file.ranksBy() != null && view.may().changeOrStartJobs().isGranted())@template.parts.start(segments = segments, models = List.of(reference))@endif
   @if(view.may().changeModels().isGranted())@template.parts.remove(path = "/models/" + name, what = "model with all its versions")@endif
 `)

@@ -8,7 +8,7 @@
 @param List<RunView> runs
 @param Choices choices
 @template.parts.layout(view = view, title = "Runs", section = "Runs", body = @`
-  @if(view.may().act().isGranted())@template.parts.start(segments = choices.segments(), models = choices.models(), segment = view.asked("segment"), model = view.asked("model"))@endif
+  @if(view.may().changeOrStartJobs().isGranted())@template.parts.start(segments = choices.segments(), models = choices.models(), segment = view.asked("segment"), model = view.asked("model"))@endif
   <div id="runs" data-live="2">
   @if(!runs.isEmpty())
     <article>

@@ -10,8 +10,8 @@
 !{var name = segment.name(); var source = segment.definition().source();}
 @template.parts.layout(view = view, title = "Segment " + name, section = "Segments", body = @`
   <p class="lead">The rows of <a href="/sources/${source}">${source}</a>@if(segment.definition().where() != null) where <code>${segment.definition().where()}</code>@endif.</p>
-  @if(view.may().act().isGranted())@template.parts.start(segments = List.of(name), models = models)@endif
-  @if(view.may().act().isGranted())<div hx-get="/sources/${source}/sample?segment=${name}" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its source</p></div>@endif
+  @if(view.may().changeOrStartJobs().isGranted())@template.parts.start(segments = List.of(name), models = models)@endif
+  @if(view.may().changeOrStartJobs().isGranted())<div hx-get="/sources/${source}/sample?segment=${name}" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its source</p></div>@endif
   @if(view.may().exportTrainingSets().isGranted())
     <article data-page="/segments/${name}">
       <h2>Download a training set</h2>

@@ -8,7 +8,7 @@
 !{var url = "/sources/" + source.name(); var definition = source.definition();}
 @template.parts.layout(view = view, title = "Source " + source.name(), section = "Sources", body = @`
   <p class="lead">${definition.key() != null ? "Each " + definition.entity() + " is identified by " + definition.key() + "." : "It has no key, so its rows are numbered."}</p>
-  @if(view.may().act().isGranted())<div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>@endif
+  @if(view.may().changeOrStartJobs().isGranted())<div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>@endif
   @if(definition.upload() != null && refusal.isEmpty())
     <article><details id="replace"><summary>Replace the file</summary>@template.parts.upload(replaced = source)</details></article>
     <article>

@@ -20,5 +20,5 @@
     @endif
   </article>
   @template.parts.pager(view = view, shown = sources.size())
-  @if(view.may().act().isGranted())<article><h2>Upload a file</h2>@template.parts.upload()</article>@endif
+  @if(view.may().changeOrStartJobs().isGranted())<article><h2>Upload a file</h2>@template.parts.upload()</article>@endif
 `)

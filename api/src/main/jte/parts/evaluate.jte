@@ -16,7 +16,7 @@
   @if(!evaluations.isEmpty())
     @template.parts.evaluations(evaluations = evaluations)
   @endif
-  @if(view.may().act().isGranted())
+  @if(view.may().changeOrStartJobs().isGranted())
     <details>
       <summary>Compare this run with known outcomes</summary>
       <form hx-post="/runs/${run}/evaluations">

@@ -15,7 +15,7 @@
   @elseif(run.segment() != null && run.status() == Run.Status.FAILED)
     <p>If the data is at fault, fix <a href="/sources/${run.source()}">the source</a> or <a href="/segments/${run.segment()}">the segment</a>, and run it again.</p>
   @endif
-  @if(recovery.resumable() && view.may().act().isGranted())
+  @if(recovery.resumable() && view.may().changeOrStartJobs().isGranted())
     <form hx-post="/runs/${run.run()}/resume">
       @if(recovery.loosenable().contains("max_rejects"))@template.parts.field(label = "Most rejects", name = "max_rejects", required = true, hint = "Such as 5%")@endif
       @if(recovery.loosenable().contains("allow_shrink"))@template.parts.check(label = "The segment has really shrunk", name = "allow_shrink")@endif
@@ -23,6 +23,6 @@
     </form>
   @endif
 </article>
-@if(run.segment() != null && run.modelVersion() != null && view.may().act().isGranted())
+@if(run.segment() != null && run.modelVersion() != null && view.may().changeOrStartJobs().isGranted())
   @template.parts.start(action = "Run again", segments = List.of(run.segment()), models = choices.models(), model = recovery.model())
 @endif

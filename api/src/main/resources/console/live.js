@@ -7,7 +7,8 @@ function keepFresh(element) {
   const later = () => setTimeout(() => refresh().finally(later), 1000 * element.dataset.live);
 
   async function refresh() {
-    const answer = document.hidden ? null : await fetch(location.href).catch(() => null);
+    // A redirect to the sign-in is not followed. Its empty answer makes the whole page load again.
+    const answer = document.hidden ? null : await fetch(location.href, { redirect: "manual" }).catch(() => null);
     if (!answer || answer.status >= 500) {
       return;
     }

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record AccessControl(Caller caller) {
     /** Permission to start a job or to change anything, which every role but the viewer has. The server asks this for every request other than a GET. */
-    public Permission act() {
+    public Permission changeOrStartJobs() {
         return new Permission("A viewer may only read. Ask an admin for the role of an analyst or a modeler.")
                 .unless(caller.roles().highest() != Role.VIEWER);
     }
 
     /** A model's file can hold rows of its training data. */
     public Permission downloadModels() {
-        return act();
+        return changeOrStartJobs();
     }
 
     public Permission manageAccess() {
@@ -112,30 +112,30 @@ public record AccessControl(Caller caller) {
 
     public Permission seeCustomersOfRun(boolean ownFile) {
         return only(Role.ANALYST, "see single customers, other than in a file of their own")
-                .unless(mayUse(ownFile));
+                .unless(hasOwnersRights(ownFile));
     }
 
     public Permission querySource(boolean ownFile) {
         return only(Role.ANALYST, "count customers by a filter or define a segment, other than of a file of their own")
-                .unless(mayUse(ownFile));
+                .unless(hasOwnersRights(ownFile));
     }
 
-    /** A modeler could shape a model so that a sum is one customer's value. A viewer starts no job, and so cannot. */
+    /** Permission to read revenue in evaluations and reports. It is what a viewer is there for, but a modeler could shape a model around one customer. */
     public Permission readSums(boolean ownFile) {
         return only(Role.ANALYST, "read the sums of a value column")
-                .unless(mayUse(ownFile) || caller.roles().cover(Role.VIEWER));
+                .unless(hasOwnersRights(ownFile) || caller.roles().cover(Role.VIEWER));
     }
 
     /** Permission to change the {@code columns} setting of an uploaded source, which hides the file's other columns. */
     public Permission uncoverColumns(boolean ownFile) {
         return only(Role.ADMIN, "change which columns of another user's file may be used")
-                .unless(mayUse(ownFile));
+                .unless(hasOwnersRights(ownFile));
     }
 
     /** Permission to cancel a run, or to resume it with looser checks. The run's author always has this permission. */
     public Permission controlRun(@Nullable String author) {
         return only(Role.ANALYST, "cancel, or loosen the checks of, a run that somebody else started")
-                .unless(mayUse(caller.actor().is(author)));
+                .unless(hasOwnersRights(caller.actor().is(author)));
     }
 
     public Permission seeJobOf(Caller owner) {
@@ -158,7 +158,7 @@ public record AccessControl(Caller caller) {
     public Permission changeDefinition(
             Ref definition, boolean ownFile, boolean definedByAdmin, Supplier<Optional<Protection>> protection) {
         Permission byOwner = only(Role.ANALYST, "change " + definition.kind() + "s")
-                .unless(mayUse(ownFile))
+                .unless(hasOwnersRights(ownFile))
                 .and(only(Role.ADMIN, "change " + definition + ", which an admin defined")
                         .unless(!definedByAdmin));
         return caller.isAdmin() || !byOwner.isGranted()
@@ -186,12 +186,12 @@ public record AccessControl(Caller caller) {
                 .and(only(Role.ANALYST, "add up a column of the outcomes; give a response_value instead")
                         .unless(!asked.sumsValues))
                 .and(only(Role.ANALYST, "pick responders by their key").unless(!asked.filtersByKey))
-                .unless(mayUse(asked.ownOutcomes && asked.ownRuns));
+                .unless(hasOwnersRights(asked.ownOutcomes && asked.ownRuns));
     }
 
     /** Whether the caller has the rights that come with owning a file or a run. A person who has since become a viewer has lost them. */
-    private boolean mayUse(boolean owned) {
-        return owned && act().isGranted();
+    private boolean hasOwnersRights(boolean owned) {
+        return owned && changeOrStartJobs().isGranted();
     }
 
     /** @param action ends the sentence "Only an admin may ..." */

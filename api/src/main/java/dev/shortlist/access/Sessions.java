@@ -75,8 +75,7 @@ public record Sessions(Catalog catalog, Tokens tokens) {
             return Optional.empty();
         }
         if (session.usedAt.plus(idle.dividedBy(USES_PER_IDLE_TIME)).isBefore(now)) {
-            Secrets.noteUse(
-                    catalog,
+            catalog.executeIfPossible(
                     "update sessions set used_at = ?, idle_until = ? where id = ? and idle_until > 0",
                     now.toEpochMilli(),
                     now.plus(idle).toEpochMilli(),

@@ -107,7 +107,7 @@ public final class Tokens {
                 && token.filter(found -> found.lastUsedAt == null
                                 || found.lastUsedAt.plus(USE_PRECISION).isBefore(now))
                         .isPresent()) {
-            Secrets.noteUse(catalog, "update tokens set used_at = ? where sha256 = ?", now.toEpochMilli(), hash);
+            catalog.executeIfPossible("update tokens set used_at = ? where sha256 = ?", now.toEpochMilli(), hash);
         }
         return token;
     }

@@ -63,7 +63,7 @@ public final class Console {
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
         open(HandlerType.GET, SessionAuth.SIGN_IN + "/provider", sessions::goToProvider);
         open(HandlerType.GET, SessionAuth.SIGN_IN + "/callback", sessions::returnFromProvider);
-        open(HandlerType.POST, "/sign-out", sessions.guard(sessions::signOut));
+        open(HandlerType.POST, "/sign-out", sessions::signOut);
         HomePage.add(this, services);
         RunPages.add(this, services);
         ModelPages.add(this, services);
@@ -141,7 +141,7 @@ public final class Console {
 
     void post(String path, Action action) {
         open(HandlerType.POST, path, sessions.guard(view -> {
-            view.call().requireReadOrRightToAct();
+            view.call().refuseAViewersChange();
             action.answer(view);
         }));
     }

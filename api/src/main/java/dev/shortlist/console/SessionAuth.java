@@ -14,6 +14,7 @@ import io.javalin.http.Cookie;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.SameSite;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
@@ -84,7 +85,7 @@ final class SessionAuth {
                     next,
                     () -> keep(view, authenticator.signInWithLink(token, address(view)))
                             .go(next));
-        } else if (authenticator.isRenewable(cookie(view))) {
+        } else if (authenticator.takeRenewal(cookie(view))) {
             goToProvider(view);
         } else {
             showPage(view, next, "");
@@ -134,10 +135,11 @@ final class SessionAuth {
                         .show("signed-in"));
     }
 
-    void signOut(PageContext view) {
-        authenticator.signOut(view.caller(), cookie(view), address(view));
+    /** An open session needs its CSRF token to be ended. A closed one is ended too, or it could be renewed. */
+    void signOut(PageContext view) throws IOException {
+        guard(signedIn -> signedIn.go(SIGN_IN)).answer(view);
+        authenticator.signOut(cookie(view), address(view));
         setCookie(view, COOKIE, "", SameSite.STRICT, 0);
-        view.go(SIGN_IN);
     }
 
     private void orShowError(PageContext view, String next, Runnable attempt) {

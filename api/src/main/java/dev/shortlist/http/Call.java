@@ -63,9 +63,9 @@ public record Call(Context context) {
     }
 
     /** Refuses a viewer's request unless it only reads. */
-    public void requireReadOrRightToAct() {
+    public void refuseAViewersChange() {
         if (!context.method().equals(HandlerType.GET) && !context.method().equals(HandlerType.HEAD)) {
-            caller().may().act().require();
+            caller().may().changeOrStartJobs().require();
         }
     }
 

@@ -54,7 +54,7 @@ record Routes(RoutesConfig config) {
         List<Reads> read = List.of(reads);
         config.addHttpHandler(method, path, context -> {
             Call call = new Call(context);
-            call.requireReadOrRightToAct();
+            call.refuseAViewersChange();
             if (!read.contains(Reads.QUERY) && context.queryString() != null) {
                 call.query(fields -> true);
             }

@@ -26,7 +26,7 @@ public record JobService(Services services) {
 
     /** Checks the caller's permission, queues the work, and returns the job's ID. */
     public long submit(Caller caller, Work work) {
-        caller.may().act().require();
+        caller.may().changeOrStartJobs().require();
         Supplier<?> unused = work.prepare(services, caller);
         return services.queue().addIfRoom(work.lane(), caller, work);
     }

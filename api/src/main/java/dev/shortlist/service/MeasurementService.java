@@ -104,9 +104,8 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     }
 
     private Measurements.Stored<T> shown(Caller caller, Measurements.Stored<T> measurement) {
-        return (readSums(caller, measurement.found()).isGranted()
-                        ? measurement
-                        : measurement.map(T::withoutCustomerData))
+        boolean own = measurement.found().isOwnedBy(caller.actor().id());
+        return (caller.may().seeCustomersOfRun(own).isGranted() ? measurement : measurement.map(T::withoutCustomerData))
                 .map(this::current);
     }
 

@@ -98,14 +98,23 @@ public final class Authenticator {
         return sessions.use(cookie, limits.idle());
     }
 
-    /** Whether the browser can go straight back to the provider, because its session has only reached its maximum age. */
-    public boolean isRenewable(String cookie) {
-        return hasProvider() && sessions.isRenewable(cookie);
+    /**
+     * Returns true if the browser can go straight back to the provider, because its session has only reached its maximum age. It returns true only
+     * once, so that the form for a token can be reached while the provider is down.
+     */
+    public boolean takeRenewal(String cookie) {
+        boolean renewable = hasProvider() && sessions.isRenewable(cookie);
+        if (renewable) {
+            sessions.end(cookie);
+        }
+        return renewable;
     }
 
-    public void signOut(Caller caller, String cookie, String address) {
+    /** Ends a session, which may already have reached its maximum age. */
+    public void signOut(String cookie, String address) {
+        Optional<Caller> caller = session(cookie);
         sessions.end(cookie);
-        audit.record(caller, "signed out", new Ref("address", address), "");
+        caller.ifPresent(open -> audit.record(open, "signed out", new Ref("address", address), ""));
     }
 
     private static String codeOf(Callback callback) {

@@ -9,6 +9,8 @@ import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
+import com.nimbusds.jose.util.Resource;
+import com.nimbusds.jose.util.ResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
@@ -18,10 +20,12 @@ import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** What the provider publishes about itself: its endpoints, and a checker of its tokens with its signing keys. */
-record Discovery(OIDCProviderMetadata metadata, DefaultJWTProcessor<SecurityContext> tokens) {
+record Discovery(
+        OIDCProviderMetadata metadata, DefaultJWTProcessor<SecurityContext> tokens, AtomicBoolean keysAreReachable) {
     static final int TIMEOUT_MILLIS = 5000;
 
     /** The keys are fetched at most twice in this time, however many unknown key ids arrive. */
@@ -35,9 +39,20 @@ record Discovery(OIDCProviderMetadata metadata, DefaultJWTProcessor<SecurityCont
                 OIDCProviderMetadata.resolve(new Issuer(settings.issuer()), TIMEOUT_MILLIS, TIMEOUT_MILLIS);
         Stream.of(metadata.getAuthorizationEndpointURI(), metadata.getTokenEndpointURI(), metadata.getJWKSetURI())
                 .forEach(endpoint -> ProviderSettings.requireSecure(String.valueOf(endpoint)));
+        AtomicBoolean reachable = new AtomicBoolean(true);
+        ResourceRetriever http = new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_KEYS_BYTES);
+        ResourceRetriever watched = url -> {
+            try {
+                Resource fetched = http.retrieveResource(url);
+                reachable.set(true);
+                return fetched;
+            } catch (IOException e) {
+                reachable.set(false);
+                throw e;
+            }
+        };
         JWKSource<SecurityContext> keys = JWKSourceBuilder.create(
-                        metadata.getJWKSetURI().toURL(),
-                        new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_KEYS_BYTES))
+                        metadata.getJWKSetURI().toURL(), watched)
                 .refreshAheadCache(false)
                 .rateLimited(KEY_FETCH_INTERVAL.toMillis())
                 .outageTolerant(settings.maxAge().toMillis())
@@ -54,6 +69,6 @@ record Discovery(OIDCProviderMetadata metadata, DefaultJWTProcessor<SecurityCont
         tokens.setJWSKeySelector(
                 new JWSVerificationKeySelector<>(Sets.union(JWSAlgorithm.Family.RSA, JWSAlgorithm.Family.EC), keys));
         tokens.setJWTClaimsSetVerifier(claims);
-        return new Discovery(metadata, tokens);
+        return new Discovery(metadata, tokens, reachable);
     }
 }

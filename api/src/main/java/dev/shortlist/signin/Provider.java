@@ -186,8 +186,9 @@ final class Provider {
     }
 
     /** Tells a token that is at fault from keys that cannot be fetched. */
-    private static ShortlistException failure(Exception cause) {
-        if (cause instanceof RateLimitReachedException) {
+    private ShortlistException failure(Exception cause) {
+        if (cause instanceof RateLimitReachedException
+                && discovered().keysAreReachable().get()) {
             return refused("the token's signing key is unknown");
         }
         return cause instanceof KeySourceException

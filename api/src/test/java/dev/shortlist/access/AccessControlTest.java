@@ -131,7 +131,7 @@ class AccessControlTest {
         assertThat(both.erase().refusal()).endsWith("your role is analyst+modeler.");
         assertThat(new Caller("ann", Roles.parse("viewer+modeler"), Channel.REST)
                         .may()
-                        .act()
+                        .changeOrStartJobs()
                         .isGranted())
                 .isTrue();
     }
@@ -140,7 +140,7 @@ class AccessControlTest {
     void aViewerHasNoRightsFromWhatTheyOnceOwned() {
         AccessControl viewer = may(Role.VIEWER);
         assertThat(List.of(
-                        viewer.act(),
+                        viewer.changeOrStartJobs(),
                         viewer.seeCustomersOfRun(true),
                         viewer.querySource(true),
                         viewer.controlRun("ann"),

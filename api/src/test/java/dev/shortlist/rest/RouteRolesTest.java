@@ -58,8 +58,9 @@ class RouteRolesTest extends ServedTest {
                         "{'segment': 'x', 'model': 'x', 'top': 50, 'control': '20%', 'per': 'email'}")
                 .json(201);
         analyst.send("POST", "/api/campaigns/x/releases", "").json(201);
-        analyst.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'x', 'response': 'x > 100'}")
+        analyst.send("PUT", "/api/sources/sales?key=id", "id\n5\n6\n7\nUNMATCHED\n", "Content-Type", "text/csv")
                 .json(201);
+        analyst.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'sales'}").json(201);
         analyst.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'x', 'response': 'x > 100', 'value': 'x'}")
                 .json(201);
     }
@@ -106,13 +107,14 @@ class RouteRolesTest extends ServedTest {
             if (route.method.equals("GET") && route.roles.contains("viewer")) {
                 assertThat(send(viewer, route, "x", "1").body())
                         .as("%s", route)
-                        .doesNotContain("@example.com", "a/b c", "secret", "hx-get")
+                        .doesNotContain("@example.com", "a/b c", "UNMATCHED", "secret", "hx-get")
                         .doesNotContainPattern(
                                 "(?s)hx-post=\"(?!/sign-out)((?!</form>).)*<button(?! type=\"button\")|hx-trigger=\"load");
             }
         });
-        assertThat(viewer.get("/api/evaluations/2").json(200))
-                .isEqualTo(analyst.get("/api/evaluations/2").json(200));
+        assertThat(analyst.get("/api/evaluations/1").body()).contains("unmatched_examples", "UNMATCHED");
+        assertThat(viewer.get("/api/evaluations/2").json(200).path("responders").asInt())
+                .isEqualTo(101);
         assertThat(viewer.post("/sign-out", "", viewer.cookie()).headers().firstValue("HX-Redirect"))
                 .contains("/sign-in");
     }

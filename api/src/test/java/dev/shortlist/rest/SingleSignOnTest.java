@@ -15,6 +15,7 @@ import dev.shortlist.access.Role;
 import dev.shortlist.signin.SignInSettings;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -171,12 +172,16 @@ class SingleSignOnTest extends ScheduledTest {
     @Test
     void theProviderIsAskedAgainAfterAnHour() {
         String cookie = comeBack(visitProvider("/", "crm")).cookie("shortlist");
+        String leaving = comeBack(visitProvider("/", "crm")).cookie("shortlist");
         for (int minutes : List.of(25, 50, 61)) {
             clock.set(Instant.now().plus(Duration.ofMinutes(minutes)).toString());
             assertThat(admin.page("/runs", cookie).status()).isEqualTo(minutes < 60 ? 200 : 303);
+            admin.page("/runs", leaving);
         }
+        admin.unchecked("POST", "/sign-out", HttpRequest.BodyPublishers.noBody(), "Cookie", leaving);
+        assertThat(admin.page("/sign-in", leaving).location()).isEmpty();
         assertThat(admin.page("/sign-in", cookie).location()).startsWith(provider.issuer());
-        clock.set(Instant.now().plus(Duration.ofMinutes(90)).toString());
+
         assertThat(admin.page("/sign-in", cookie).body()).contains("Sign in with your company account");
     }
 
@@ -220,7 +225,11 @@ class SingleSignOnTest extends ScheduledTest {
 
     @Test
     void whileTheProviderIsDownTheServerStartsAndLocalTokensWork() {
+        admin.page("/sign-in/provider", "");
         provider.down = true;
+        for (int i = 0; i < 4; i++) {
+            person("7", "Lead", "crm").get("/api/runs").errors(429);
+        }
         startServer();
         admin.get("/api/runs").json(200);
         assertThat(admin.page("/runs", admin.cookie()).status()).isEqualTo(200);

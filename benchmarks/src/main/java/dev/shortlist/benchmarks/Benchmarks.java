@@ -20,6 +20,7 @@ public final class Benchmarks {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);
             case "library" -> Library.run(rest.isEmpty() ? 10_000_000 : Long.parseLong(rest.get(0)));
+            case "audit" -> Auditing.run();
             case "cold" -> ColdStart.run();
             case "week" -> Week.run(rest, Week::timeEveryJob);
             case "jobs" -> Week.run(rest, week -> new OtherJobs(week).timeEveryJob());
@@ -38,7 +39,7 @@ public final class Benchmarks {
             case "erase" -> Erasing.erase();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, library, cold, week, jobs, server, postgres or models. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, library, audit, cold, week, jobs, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

@@ -34,6 +34,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The database of a workspace. Write transactions are serialized, across processes too, so a transaction that checks
@@ -185,6 +186,15 @@ public final class Catalog implements AutoCloseable {
     /** Executes one statement in a write transaction, and returns how many rows it changed. */
     public int execute(String statement, @Nullable Object... arguments) {
         return write(handle -> handle.execute(statement, arguments));
+    }
+
+    /** Runs a statement whose loss does no harm, such as noting a token's last use. A failure, as on a full disk, is only logged. */
+    public void executeIfPossible(String statement, @Nullable Object... arguments) {
+        try {
+            execute(statement, arguments);
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Catalog.class).warn("The catalog could not be written", e);
+        }
     }
 
     /** Executes a statement that ends in {@code returning id} in a write transaction, and returns that id. */
