@@ -12,8 +12,20 @@
       <dependencies>
         <dependency>
           <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>${spark}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
           <artifactId>spark-mllib_2.13</artifactId>
           <version>${spark}</version>
+          <exclusions>
+            <!-- A library of Spark ML would bring an older Scala than Spark's own. -->
+            <exclusion>
+              <groupId>org.scala-lang</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
