@@ -33,10 +33,11 @@ public record TableExportService(ScoringEngine engine, ScoreService scores, Expo
     }
 
     WrittenScores writeScores(Caller caller, String run, @Nullable Portion top, Target table) {
+        Destination destination = open(table);
         if (table.foreign == TableDestination.Foreign.KEEP) {
             TableDestination.requireNoListIn(table.name, engine.exports().releaseDestinations());
         }
-        Written written = open(table).write(scores.list(caller, run, top, table.name));
+        Written written = destination.write(scores.list(caller, run, top, table.name));
         return new WrittenScores(table.name, written.files().get(0).count());
     }
 
