@@ -1,7 +1,9 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
 import dev.shortlist.http.Peer;
@@ -12,11 +14,16 @@ import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.router.Endpoint;
 import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What every request passes before and after its route: the security headers, REST's bearer token, and the record of refusals. */
 record Gate(Listener listener, Authenticator authenticator, Refusals refusals, Console console) {
     private static final String BEARER = "Bearer ";
+
+    /** Matches the start of a path that names an item, such as /api/releases/3. */
+    private static final Pattern ITEM = Pattern.compile("(?:/api)?/(\\w+)s/([^/]+)");
 
     void before(Context context) {
         Call call = new Call(context);
@@ -36,9 +43,12 @@ record Gate(Listener listener, Authenticator authenticator, Refusals refusals, C
         Endpoint route = context.endpoints().lastHttpEndpoint();
         if (context.status() == HttpStatus.FORBIDDEN && route != null) {
             // The route's pattern is recorded and not its path, since a path can hold a customer's key.
+            Matcher item = ITEM.matcher(context.path());
+            boolean named = route.path.matches(".*/\\{(id|name)}.*") && item.lookingAt();
+            Ref subject = named ? new Ref(item.group(1), Names.shorten(item.group(2))) : new Ref("route", route.path);
             new Call(context)
                     .findCaller()
-                    .ifPresent(caller -> refusals.ofRequest(caller, route.method.name() + " " + route.path));
+                    .ifPresent(caller -> refusals.ofRequest(caller, subject, route.method.name() + " " + route.path));
         }
     }
 

@@ -37,7 +37,7 @@ public record TlsFiles(Path certificate, Path key) {
             throw ShortlistException.invalid(
                     "Cannot use " + certificate + " and " + key + " for TLS ("
                             + e.getClass().getSimpleName()
-                            + "). Give a PEM certificate to --tls-cert, and its RSA or EC key to --tls-key.",
+                            + "). Give a PEM certificate to --tls-cert, and its RSA or EC key to --tls-key, and check that the two are not swapped.",
                     e);
         }
     }

@@ -125,8 +125,8 @@ public record AuditService(Catalog catalog, AuditLog audit) {
                 .map(Actor::new)
                 .toList();
         Set<String> ids = actors.stream()
-                .filter(actor ->
-                        Stream.of(actor.name(), actor.id(), actor.label()).anyMatch(person::equalsIgnoreCase))
+                .filter(actor -> actor.id().endsWith("#" + person)
+                        || Stream.of(actor.name(), actor.id(), actor.label()).anyMatch(person::equalsIgnoreCase))
                 .map(Actor::id)
                 .collect(Collectors.toSet());
         return actors.stream()

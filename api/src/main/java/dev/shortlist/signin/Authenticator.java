@@ -133,7 +133,8 @@ public final class Authenticator {
 
     private Caller admit(Provider.Person person, String address, Channel channel) {
         if (person.roles().isEmpty()) {
-            refusals.ofSignIn(person.actor().label(), address, "None of their groups has a role.");
+            refusals.ofSignIn(
+                    person.actor().label(), address, "No role for the groups: " + Names.list(person.groups()));
             ProviderSettings settings = provider().settings();
             throw ShortlistException.forbidden("You are signed in as "
                     + Names.quote(person.actor().name()) + ", but none of your groups may use Shortlist. Ask "

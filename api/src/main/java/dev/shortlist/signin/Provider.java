@@ -37,6 +37,7 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -52,8 +53,8 @@ final class Provider {
     /** After discovery has failed, it is not tried again for this long. */
     private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
 
-    /** Someone whom the provider has vouched for, and the roles of their groups, which may be none. */
-    record Person(Actor actor, Set<Role> roles) {}
+    /** Someone whom the provider has vouched for, their groups, and the roles of those groups, which may be none. */
+    record Person(Actor actor, List<String> groups, Set<Role> roles) {}
 
     private final ProviderSettings settings;
     private final Supplier<Optional<Discovery>> attempt;
@@ -94,7 +95,8 @@ final class Provider {
                                 : "the provider answered "
                                         + Names.quote(String.valueOf(response.toErrorResponse()
                                                 .getErrorObject()
-                                                .getCode())));
+                                                .getCode()))
+                                        + ". If that happens again, an operator should check SHORTLIST_OIDC_CLIENT_ID and SHORTLIST_OIDC_CLIENT_SECRET");
             }
             IDTokenValidator validator = new IDTokenValidator(
                     new Issuer(settings.issuer()),
@@ -117,8 +119,8 @@ final class Provider {
             JWT parsed = parse(token);
             JWTClaimsSet claims = discovered().tokens().process(parsed, null);
             if (claims.getIssueTime().toInstant().plus(settings.maxAge()).isBefore(Instant.now())) {
-                throw refused(
-                        "the token was issued more than " + settings.maxAge().toMinutes() + " minutes ago");
+                throw refused("the token is older than the " + settings.maxAge().toSeconds()
+                        + " seconds of SHORTLIST_OIDC_MAX_AGE");
             }
             return person(claims);
         } catch (BadJOSEException | JOSEException e) {
@@ -155,11 +157,14 @@ final class Provider {
                 .map(Object::toString)
                 .findFirst()
                 .orElse(claims.getSubject());
-        Object groups = claims.getClaim(settings.groupsClaim());
-        Set<Role> roles = (groups instanceof List<?> several ? several.stream() : Stream.ofNullable(groups))
-                .flatMap(group -> settings.roles().get(String.valueOf(group)).stream())
+        Object listed = claims.getClaim(settings.groupsClaim());
+        List<String> groups = (listed instanceof List<?> several ? several.stream() : Stream.ofNullable(listed))
+                .map(Objects::toString)
+                .toList();
+        Set<Role> roles = groups.stream()
+                .flatMap(group -> settings.roles().get(group).stream())
                 .collect(Collectors.toSet());
-        return new Person(Actor.person(settings.issuer(), claims.getSubject(), name), roles);
+        return new Person(Actor.person(settings.issuer(), claims.getSubject(), name), groups, roles);
     }
 
     private URI callback() {
@@ -209,6 +214,6 @@ final class Provider {
 
     private static ShortlistException unavailable() {
         return ShortlistException.busy(
-                "The sign-in provider cannot be reached. Try again later, or use a token of Shortlist's own. The server's log has the cause.");
+                "The sign-in provider cannot be reached, or does not call itself exactly what SHORTLIST_OIDC_ISSUER says. Try again later, or use a token of Shortlist's own. The server's log has the cause.");
     }
 }

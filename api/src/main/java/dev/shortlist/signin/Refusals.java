@@ -43,9 +43,9 @@ public final class Refusals {
     }
 
     /** Records that a caller's role did not allow a request. */
-    public void ofRequest(Caller caller, String request) {
+    public void ofRequest(Caller caller, Ref subject, String route) {
         if (counts.getUnchecked(caller.name()).incrementAndGet() <= MAX_RECORDED_PER_CALLER) {
-            audit.record(caller, AuditLog.REFUSED, new Ref("request", request), "");
+            audit.record(caller, AuditLog.REFUSED, subject, route);
         }
     }
 

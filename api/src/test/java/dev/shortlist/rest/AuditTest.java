@@ -62,9 +62,12 @@ class AuditTest extends ScheduledTest {
     @Test
     void aRefusedRequestIsRecordedWithoutTheCustomersKey() {
         startServer();
-        client("board", Role.VIEWER).get("/api/customers/K17").errors(403);
+        Client board = client("board", Role.VIEWER);
+        board.get("/api/customers/K17").errors(403);
+        board.get("/api/releases/3/customers/K17").errors(403);
+        assertThat(details("object=release+3")).containsExactly("GET /api/releases/{id}/customers/{key}");
         assertThat(admin.get("/api/audit?person=board").json(200).findValuesAsText("subject"))
-                .containsExactly("request GET /api/customers/{key}");
+                .containsExactly("release 3", "route /api/customers/{key}");
     }
 
     @Test

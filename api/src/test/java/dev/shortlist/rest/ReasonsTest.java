@@ -66,8 +66,8 @@ class ReasonsTest extends ServedTest {
         assertThat(shares(cli.json("why", 2, 8))).containsExactly("tier gold 750.0", "age 8.0 97.5");
         assertThat(cli.run("why", 1, 8).out()).containsPattern("(?s)tier .* \\+{30}\n.*age .* ---\n");
         modeler.get("/api/runs/1/why/8").errors(403);
-        assertThat(admin.get("/api/audit?limit=1").json(200).at("/0/action").asText())
-                .isEqualTo("looked up");
+        assertThat(admin.get("/api/audit?limit=2").json(200).findValuesAsText("action"))
+                .containsExactly("refused", "looked up");
 
         customers(50);
         JsonNode changed = analyst.get("/api/runs/1/why/1").json(200);

@@ -166,7 +166,9 @@ class SingleSignOnTest extends ScheduledTest {
         assertThat(back.body()).contains("Ask the help desk to add you to one of these groups: crm, science, board.");
         assertThat(back.cookie("shortlist")).isEmpty();
         assertThat(person("7", "Lead").get("/api/runs").errors(403).get(0)).contains("the help desk");
-        assertThat(admin.get("/api/audit?person=lead&action=refused").json(200)).hasSize(2);
+        assertThat(admin.get("/api/audit?person=lead&action=refused").json(200))
+                .hasSize(2)
+                .anyMatch(entry -> entry.path("detail").asText().contains("canteen"));
     }
 
     @Test
@@ -200,8 +202,7 @@ class SingleSignOnTest extends ScheduledTest {
                         provider.token(claims.get().audience("another-client")), "aud",
                         provider.token(claims.get().issuer("https://elsewhere.example")), "iss",
                         provider.token(claims.get().expirationTime(SmallProvider.inMinutes(-1))), "Expired",
-                        provider.token(claims.get().issueTime(SmallProvider.inMinutes(-61))),
-                                "more than 60 minutes ago")
+                        provider.token(claims.get().issueTime(SmallProvider.inMinutes(-61))), "SHORTLIST_OIDC_MAX_AGE")
                 .forEach((token, why) -> assertThat(
                                 bearer(token).get("/api/runs").errors(401).get(0))
                         .contains(why)
@@ -264,6 +265,9 @@ class SingleSignOnTest extends ScheduledTest {
         assertThat(admin.get("/api/audit?person=Head").json(200).findValuesAsText("action"))
                 .contains("refused", "released")
                 .doesNotContain("approved");
+        assertThat(admin.get("/api/audit?person=7&object=release+1&action=refused")
+                        .json(200))
+                .hasSize(1);
     }
 
     @Test
