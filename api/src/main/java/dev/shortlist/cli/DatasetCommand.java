@@ -75,7 +75,7 @@ final class DatasetCommand extends Subcommand {
         ExportService exports = existingServicesWithSpark().exports();
         TrainingRequest request =
                 requests().trainingSet(segment, flags("as_of", "outcomes", "days", "response", "date_column"));
-        Destinations destinations = out.required(engine());
+        Destinations destinations = out.required(engine(), OutOptions.Rows.OTHER);
         TrainingSet written = exports.exportTrainingSet(CALLER, () -> request, Confirmation.GIVEN, destinations.all());
         Grid days = Grid.of(written.days())
                 .column("as of", day -> day.asOf().toString())

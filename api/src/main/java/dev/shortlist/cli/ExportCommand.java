@@ -58,7 +58,7 @@ final class ExportCommand extends Subcommand {
 
     private int exportRelease(String release) {
         ExportService exports = existingServices().exports();
-        Destinations destinations = out.required(engine());
+        Destinations destinations = out.required(engine(), OutOptions.Rows.RELEASE);
         Destinations.Sent sent = destinations.sent(exports.export(CALLER, release, allow, destinations.all()));
         return print(
                 new ReleaseCommand.Output(existingServices().releases().show(CALLER, release), null, sent), sent::text);
@@ -66,7 +66,7 @@ final class ExportCommand extends Subcommand {
 
     private int exportHoldout(String name) {
         ExportService exports = existingServicesWithSpark().exports();
-        Destinations destinations = out.required(engine());
+        Destinations destinations = out.required(engine(), OutOptions.Rows.OTHER);
         Written written = exports.exportHoldout(CALLER, name, allow, destinations.all());
         HoldoutOutput output = new HoldoutOutput(
                 name,

@@ -18,8 +18,8 @@ final class ListOptions {
     private OutOptions out;
 
     RunOutput output(List<RunSpec> specs, ScoringEngine engine) {
-        Destinations destinations =
-                out.destinations(engine, specs.get(0).source().places());
+        Destinations destinations = out.destinations(
+                engine, OutOptions.Rows.OTHER, specs.get(0).source().places());
         if (specs.size() > 1 && !destinations.isEmpty()) {
             throw ShortlistException.invalid(
                     "--out and --out-table take the list of one model. For one list from several, release a campaign with offers.");

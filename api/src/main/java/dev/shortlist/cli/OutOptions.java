@@ -17,6 +17,12 @@ import picocli.CommandLine.Option;
 
 /** Where to write a list. */
 final class OutOptions {
+    /** Whether the rows are a release's list, or rows to which no campaign's rules have been applied, such as scores or the holdout. */
+    enum Rows {
+        RELEASE,
+        OTHER
+    }
+
     @Option(
             names = "--out",
             paramLabel = "PATH",
@@ -38,7 +44,7 @@ final class OutOptions {
      *
      * @param inputs the input paths that must not be overwritten, in addition to the files of every source
      */
-    Destinations destinations(ScoringEngine engine, List<Folder> inputs) {
+    Destinations destinations(ScoringEngine engine, Rows rows, List<Folder> inputs) {
         Sources sources = engine.sources();
         Problems problems = new Problems();
         Destination file = out == null
@@ -53,12 +59,15 @@ final class OutOptions {
                 : problems.attempt(() -> TableDestination.at(
                         requireNonNull(outTable), sources, TableDestination.Foreign.of(replaceTable)));
         problems.throwIfAny();
+        if (outTable != null && rows == Rows.OTHER && !replaceTable) {
+            TableDestination.requireNoListIn(outTable, engine.exports().releaseDestinations());
+        }
         return new Destinations(file, table);
     }
 
     /** Like {@link #destinations}, for a command that has nothing to do without one. */
-    Destinations required(ScoringEngine engine) {
-        Destinations destinations = destinations(engine, List.of());
+    Destinations required(ScoringEngine engine, Rows rows) {
+        Destinations destinations = destinations(engine, rows, List.of());
         if (destinations.isEmpty()) {
             throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
         }

@@ -80,7 +80,7 @@ final class ReleaseCommand extends Subcommand {
         Releaser.Released released;
         try (ProgressBar bar = new ProgressBar(main().err())) {
             Supplier<Releaser.Released> work = services.releases().order(CALLER, request, bar::show);
-            destinations = out.destinations(engine(), List.of());
+            destinations = out.destinations(engine(), OutOptions.Rows.RELEASE, List.of());
             released = work.get();
         }
         ReleaseView release = ReleaseView.of(CALLER, released.release());

@@ -64,6 +64,11 @@ class TableExportTest extends ScheduledTest {
                         .get(0))
                 .contains("must not be contacted");
 
+        assertThat(cli().run("score", "--segment", "s", "--model", "m", "--out-table", "crm:offer")
+                        .err())
+                .contains("must not be contacted", "--replace-table");
+        cli().json("export", 1, "--out-table", "crm:offer");
+
         Client analyst = client("ana", Role.ANALYST);
         for (String path : List.of("/api/runs/1/exports", "/api/releases/1/exports")) {
             analyst.send("POST", path, "{'out_table': 'crm:other'}").errors(403);

@@ -208,7 +208,7 @@ public final class TableDestination implements Destination {
     }
 
     /**
-     * Throws if a table of the target's name has held a list of customers to contact. Scores there would be mailed, with no consent rule applied.
+     * Throws if a table of the target's name has held a list of customers to contact. Other rows there would be mailed, with no consent rule applied.
      *
      * @param lists the paths and tables to which such lists have gone
      */
@@ -218,7 +218,7 @@ public final class TableDestination implements Destination {
                 .map(NAME::matcher)
                 .anyMatch(list -> list.matches() && list.group("table").equalsIgnoreCase(table))) {
             throw taken(
-                    target, "has held a campaign's list, and the scores include customers who must not be contacted.");
+                    target, "has held a campaign's list, and these rows include customers who must not be contacted.");
         }
     }
 
