@@ -120,7 +120,7 @@ public record AccessControl(Caller caller) {
                 .unless(hasOwnersRights(ownFile));
     }
 
-    /** Permission to read revenue in evaluations and reports. It is what a viewer is there for, but a modeler could shape a model around one customer. */
+    /** Permission to read revenue in evaluations and reports. A modeler lacks it, because a model can rank one customer alone at the top, and the revenue of that rank is then that customer's. */
     public Permission readSums(boolean ownFile) {
         return only(Role.ANALYST, "read the sums of a value column")
                 .unless(hasOwnersRights(ownFile) || caller.roles().cover(Role.VIEWER));

@@ -56,17 +56,13 @@ public final class Tokens {
                 throw ShortlistException.conflict(
                         "There is a token " + name + " already. Revoke it first, or choose another name.");
             }
-            handle.createUpdate("insert into tokens (sha256, name, role, added_at, expires_at) values (?, ?, ?, ?, ?)")
-                    .bind(0, Secrets.hash(token))
-                    .bind(1, name)
-                    .bind(2, role.toString())
-                    .bind(3, now.toEpochMilli())
-                    .bind(
-                            4,
-                            lifetime == null
-                                    ? null
-                                    : Long.valueOf(now.plus(lifetime).toEpochMilli()))
-                    .execute();
+            catalog.execute(
+                    "insert into tokens (sha256, name, role, added_at, expires_at) values (?, ?, ?, ?, cast(? as bigint))",
+                    Secrets.hash(token),
+                    name,
+                    role.toString(),
+                    now.toEpochMilli(),
+                    lifetime == null ? null : Long.valueOf(now.plus(lifetime).toEpochMilli()));
         });
         return token;
     }

@@ -54,13 +54,13 @@ final class OutOptions {
                         engine.folder(),
                         Stream.concat(inputs.stream(), sources.places().stream())
                                 .toList()));
-        Destination table = outTable == null
+        TableDestination table = outTable == null
                 ? null
                 : problems.attempt(() -> TableDestination.at(
                         requireNonNull(outTable), sources, TableDestination.Foreign.of(replaceTable)));
         problems.throwIfAny();
-        if (outTable != null && rows == Rows.OTHER && !replaceTable) {
-            TableDestination.requireNoListIn(outTable, engine.exports().releaseDestinations());
+        if (table != null && rows == Rows.OTHER) {
+            table.requireHeldNoList(engine.exports().releaseDestinations());
         }
         return new Destinations(file, table);
     }

@@ -33,9 +33,9 @@ public record Firings(Catalog catalog) {
     /** Whether the schedule has already succeeded for a later date, as when releases are approved out of order. */
     public boolean isOvertaken(Firing firing) {
         return !select(
-                        "campaign = ? and due > ? and status = ? limit 1",
+                        "campaign = ? and due >= ? and status = ? limit 1",
                         firing.campaign(),
-                        firing.date() + "T99",
+                        firing.date().plusDays(1).toString(),
                         Firing.Status.SUCCEEDED.toString())
                 .isEmpty();
     }

@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.export.Destination;
 import dev.shortlist.export.Written;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.source.jdbc.TableDestination;
@@ -33,10 +32,8 @@ public record TableExportService(ScoringEngine engine, ScoreService scores, Expo
     }
 
     WrittenScores writeScores(Caller caller, String run, @Nullable Portion top, Target table) {
-        Destination destination = open(table);
-        if (table.foreign == TableDestination.Foreign.KEEP) {
-            TableDestination.requireNoListIn(table.name, engine.exports().releaseDestinations());
-        }
+        TableDestination destination = open(table);
+        destination.requireHeldNoList(engine.exports().releaseDestinations());
         Written written = destination.write(scores.list(caller, run, top, table.name));
         return new WrittenScores(table.name, written.files().get(0).count());
     }
@@ -47,7 +44,7 @@ public record TableExportService(ScoringEngine engine, ScoreService scores, Expo
         return () -> new WrittenRelease(table.name, exports.export(caller, release, allowed, List.of(open(table))));
     }
 
-    Destination open(Target table) {
+    TableDestination open(Target table) {
         return TableDestination.at(table.name, engine.sources(), table.foreign);
     }
 }

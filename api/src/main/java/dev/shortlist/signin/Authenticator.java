@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * for a person with no role, or BUSY if the provider is down.
  */
 public final class Authenticator {
-    /** The audit log's actor for a wrong credential. A token's name cannot have a space. */
+    /** Whom the audit log names when a sign-in fails. No token can have this name, because a token's name cannot have a space. */
     private static final String STRANGER = "a stranger";
 
     private final Sessions sessions;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Scores Spark's rows a batch at a time, on one thread. A cell may be in Spark's usual form or in that of {@link Packing}. */
 final class RowScorer {
-    /** A column is taken for the wrong one once this many of its cells, and no others, have been unknown categories. */
+    /** The job fails once a column has had this many codes for a model of labels, or the reverse, and no category that the model knows. */
     private static final int UNKNOWN_CELLS_TO_FAIL = 100;
 
     private final Binding.BoundInput[] inputs;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * so the model's inputs are bound to the struct's fields then.
  */
 final class SqlFunction implements UDF1<@Nullable Object, @Nullable Object> {
-    /** Which of a row's results the function returns. */
+    /** Whether the SQL function returns a row's score, or the reason why the row has no score. */
     enum Answer {
         SCORE,
         REJECT_REASON

@@ -182,8 +182,9 @@ public final class TableDestination implements Destination {
 
         TableDestination out = new TableDestination(target, Database.of(through), foreign, name);
         out.database.use(out::existsAndMayGo);
+        String identity = identity(Database.originOf(through), name.group("table"));
         for (Definitions.Entry<SourceDefinition> source : sources.definitions().list()) {
-            if (foreign == Foreign.KEEP && reads(source.definition(), identityOf(target, sources))) {
+            if (foreign == Foreign.KEEP && reads(source.definition(), identity)) {
                 throw taken(target, "is that of source " + source.name() + ".");
             }
         }
@@ -208,17 +209,19 @@ public final class TableDestination implements Destination {
     }
 
     /**
-     * Throws if a table of the target's name has held a list of customers to contact. Other rows there would be mailed, with no consent rule applied.
+     * Throws if a table of this name has held a list of customers to contact, unless the user has allowed replacing the table. Scores or a
+     * holdout in such a table would be mailed, with no consent rule applied.
      *
      * @param lists the paths and tables to which such lists have gone
      */
-    public static void requireNoListIn(String target, List<String> lists) {
-        String table = parse(target).group("table");
-        if (lists.stream()
-                .map(NAME::matcher)
-                .anyMatch(list -> list.matches() && list.group("table").equalsIgnoreCase(table))) {
+    public void requireHeldNoList(List<String> lists) {
+        String name = parse(title).group("table");
+        if (foreign == Foreign.KEEP
+                && lists.stream()
+                        .map(NAME::matcher)
+                        .anyMatch(list -> list.matches() && list.group("table").equalsIgnoreCase(name))) {
             throw taken(
-                    target, "has held a campaign's list, and these rows include customers who must not be contacted.");
+                    title, "has held a campaign's list, and these rows include customers who must not be contacted.");
         }
     }
 
