@@ -12,14 +12,14 @@ import dev.shortlist.catalog.Actor;
 public record Caller(
         @JsonProperty("name") String name,
         @JsonProperty("role") Roles roles,
-        @JsonProperty("channel") Channel channel) {
-    public Caller(String name, Role role, Channel channel) {
-        this(name, Roles.of(role), channel);
+        @JsonProperty("channel") Frontend frontend) {
+    public Caller(String name, Role role, Frontend frontend) {
+        this(name, Roles.of(role), frontend);
     }
 
     /** Whoever runs a command can read the workspace's files, and so is an admin. */
     public static Caller ofCommandLine() {
-        return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN, Channel.COMMAND_LINE);
+        return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN, Frontend.COMMAND_LINE);
     }
 
     public Actor actor() {
@@ -36,7 +36,7 @@ public record Caller(
 
     /** Renders a message for this caller: parts above their clearance are redacted, and remedies are worded for their interface. */
     public String read(Message message) {
-        return message.shownWith(clearance(), channel::word);
+        return message.shownWith(clearance(), frontend::word);
     }
 
     /** Returns which parts of an error message this caller may read, such as customer data or server paths. */

@@ -82,7 +82,7 @@ public record Sessions(Catalog catalog, Tokens tokens) {
                     session.id);
             Optional.ofNullable(session.tokenSha256).ifPresent(tokens::use);
         }
-        return Optional.of(new Caller(session.actor, Roles.parse(session.role), Channel.CONSOLE));
+        return Optional.of(new Caller(session.actor, Roles.parse(session.role), Frontend.CONSOLE));
     }
 
     /** Whether a person's session was still in use when it reached its maximum age, so that the provider can be asked again at once. */

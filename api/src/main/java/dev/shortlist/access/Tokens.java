@@ -92,8 +92,8 @@ public final class Tokens {
     }
 
     /** Returns the holder of a valid token, and notes that the token has been used. */
-    public Optional<Caller> caller(String token, Channel channel) {
-        return use(Secrets.hash(token)).map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
+    public Optional<Caller> caller(String token, Frontend frontend) {
+        return use(Secrets.hash(token)).map(holder -> new Caller(holder.name, Role.parse(holder.role), frontend));
     }
 
     Optional<Entry> use(String hash) {

@@ -11,7 +11,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Csv;
 import dev.shortlist.export.Download;
@@ -255,7 +255,7 @@ public record Call(Context context) {
                 failure,
                 caller != null
                         ? caller::read
-                        : message -> message.shownWith(Message.Clearance.EVERYONE, Channel.REST::word));
+                        : message -> message.shownWith(Message.Clearance.EVERYONE, Frontend.REST::word));
         drain();
     }
 

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.Message;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.export.WrittenFile;
@@ -45,7 +45,7 @@ public record Notification(
         String error = failure == null
                 ? null
                 : failure.inParts()
-                        .shownWith(Message.Clearance.EVERYONE, Channel.COMMAND_LINE::word)
+                        .shownWith(Message.Clearance.EVERYONE, Frontend.COMMAND_LINE::word)
                         .replace(Message.WITHHELD, "(see the schedule)");
         Long count = release == null ? null : Long.valueOf(receipt == null ? release.count() : receipt.count());
         List<String> warnings = receipt == null ? List.of() : receipt.warnings();

@@ -6,7 +6,7 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 public record ExportService(
         ScoringEngine engine, Campaigns campaigns, Releases releases, Exporter exporter, AuditLog audit) {
     /** The audit log's actor for resumed exports. Token names cannot contain spaces, so no user can have this name. */
-    private static final Caller RESTART = new Caller("the restart", Role.ADMIN, Channel.COMMAND_LINE);
+    private static final Caller RESTART = new Caller("the restart", Role.ADMIN, Frontend.COMMAND_LINE);
 
     /** Exports a release after rechecking consent, and returns the receipt of the first destination. */
     public Receipt export(Caller caller, String id, List<String> allowed, List<Destination> destinations) {

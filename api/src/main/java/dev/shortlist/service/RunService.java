@@ -149,7 +149,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
     @Override
     public List<RunView> list(Caller caller, Page page) {
         return runs.list(page.limit(), page.offset()).stream()
-                .map(run -> RunView.of(run, access.clearance(caller, run), caller.channel(), null))
+                .map(run -> RunView.of(run, access.clearance(caller, run), caller.frontend(), null))
                 .toList();
     }
 
@@ -159,7 +159,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
     }
 
     public RunView describe(Caller caller, Run run) {
-        return RunView.of(run, access.clearance(caller, run), caller.channel(), runs.slowestPieces(run.id(), SLOWEST));
+        return RunView.of(run, access.clearance(caller, run), caller.frontend(), runs.slowestPieces(run.id(), SLOWEST));
     }
 
     public RecoveryOptions recovery(String id) {

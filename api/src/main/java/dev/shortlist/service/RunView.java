@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Maps;
 import dev.shortlist.Message;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Progress;
@@ -81,7 +81,8 @@ public record RunView(
     public record Changes(long entered, long left, long rescored, long fetched) {}
 
     /** Keys and values are left out unless the clearance covers customer data. */
-    static RunView of(Run run, Message.Clearance clearance, Channel channel, @Nullable List<Runs.PieceTiming> slowest) {
+    static RunView of(
+            Run run, Message.Clearance clearance, Frontend frontend, @Nullable List<Runs.PieceTiming> slowest) {
         RunSpec spec = run.spec();
         boolean cleared = clearance != Message.Clearance.EVERYONE;
         Result result = run.result() == null
@@ -107,7 +108,7 @@ public record RunView(
                 run.finishedAt(),
                 run.status() == Run.Status.RUNNING ? run.progress() : null,
                 result,
-                run.failure() == null ? null : run.failure().inParts().shownWith(clearance, channel::word),
+                run.failure() == null ? null : run.failure().inParts().shownWith(clearance, frontend::word),
                 slowest == null || cleared
                         ? slowest
                         : slowest.stream().map(RunView::unnamed).toList());

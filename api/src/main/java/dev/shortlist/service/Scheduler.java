@@ -9,7 +9,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Schedule;
@@ -67,7 +67,7 @@ public record Scheduler(
         Firings firings,
         Webhooks webhooks) {
     /** The audit log's actor for scheduled work. Token names cannot contain spaces, so no user can have this name. */
-    private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Channel.COMMAND_LINE);
+    private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Frontend.COMMAND_LINE);
 
     /** A schedule's occurrence fails once a step has been interrupted this many times, in case the step itself is crashing the server. */
     private static final int MAX_ATTEMPTS = 3;

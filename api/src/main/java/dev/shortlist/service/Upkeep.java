@@ -1,7 +1,7 @@
 package dev.shortlist.service;
 
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Retention;
 import dev.shortlist.erasure.Erasures;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's background maintenance: pruning by the retention settings, and finishing interrupted exports and erasures. This class is not thread-safe. */
 public final class Upkeep {
-    private static final Caller CALLER = new Caller("the retention", Role.ADMIN, Channel.COMMAND_LINE);
+    private static final Caller CALLER = new Caller("the retention", Role.ADMIN, Frontend.COMMAND_LINE);
     private static final Duration BETWEEN_PRUNES = Duration.ofHours(1);
 
     /** The delay between cleanup attempts for an erasure. The process that began the erasure also gets this long to finish it. */

@@ -7,7 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Roles;
 import dev.shortlist.access.Sessions;
 import dev.shortlist.access.Tokens;
@@ -48,13 +48,13 @@ public final class Authenticator {
     /** Returns the caller of a REST request, whose token is Shortlist's or the provider's. */
     public Caller bearer(String token, String address) {
         return provider == null || token.startsWith(Tokens.PREFIX)
-                ? attempt(address, () -> holder(token, Channel.REST))
-                : admit(attempt(address, () -> provider().check(token)), address, Channel.REST);
+                ? attempt(address, () -> holder(token, Frontend.REST))
+                : admit(attempt(address, () -> provider().check(token)), address, Frontend.REST);
     }
 
     /** Starts a session with one of Shortlist's tokens, and returns its cookie's value. */
     public String signInWithToken(String token, String address) {
-        Caller caller = attempt(address, () -> holder(token, Channel.CONSOLE));
+        Caller caller = attempt(address, () -> holder(token, Frontend.CONSOLE));
         return recorded(caller, address, sessions.startWithToken(caller, token, limits));
     }
 
@@ -85,7 +85,7 @@ public final class Authenticator {
                         .orElseThrow(() -> ShortlistException.invalid(
                                 "That sign-in was not begun in this browser, or has expired. Sign in again.")));
         Caller caller =
-                admit(attempt(address, () -> provider().finish(begun, codeOf(callback))), address, Channel.CONSOLE);
+                admit(attempt(address, () -> provider().finish(begun, codeOf(callback))), address, Frontend.CONSOLE);
         Sessions.Limits shorter = new Sessions.Limits(
                 limits.idle(),
                 Comparators.min(limits.maxAge(), provider().settings().maxAge()));
@@ -125,13 +125,13 @@ public final class Authenticator {
         return callback.code;
     }
 
-    private Caller holder(String token, Channel channel) {
-        return tokens.caller(token, channel)
+    private Caller holder(String token, Frontend frontend) {
+        return tokens.caller(token, frontend)
                 .orElseThrow(
                         () -> ShortlistException.invalid("That token is not valid, has expired, or has been revoked."));
     }
 
-    private Caller admit(Provider.Person person, String address, Channel channel) {
+    private Caller admit(Provider.Person person, String address, Frontend frontend) {
         if (person.roles().isEmpty()) {
             refusals.ofSignIn(
                     person.actor().label(), address, "No role for the groups: " + Names.list(person.groups()));
@@ -141,7 +141,7 @@ public final class Authenticator {
                     + settings.contact() + " to add you to one of these groups: "
                     + Names.list(settings.roles().keySet()) + ".");
         }
-        return new Caller(person.actor().label(), new Roles(person.roles()), channel);
+        return new Caller(person.actor().label(), new Roles(person.roles()), frontend);
     }
 
     private <T> T attempt(String address, Supplier<T> check) {

@@ -16,7 +16,7 @@ class AccessControlTest {
     private static final Ref SEGMENT = Ref.segment("women");
 
     private static AccessControl may(Role role) {
-        return new Caller("ann", role, Channel.REST).may();
+        return new Caller("ann", role, Frontend.REST).may();
     }
 
     /** The roles that have a permission. The server refuses a viewer before it asks most questions, so RouteRolesTest covers that role. */
@@ -79,7 +79,7 @@ class AccessControlTest {
         assertHeldBy(
                 "admin",
                 may -> may.uncoverColumns(false),
-                may -> may.seeJobOf(new Caller("bob", Role.ANALYST, Channel.REST)));
+                may -> may.seeJobOf(new Caller("bob", Role.ANALYST, Frontend.REST)));
     }
 
     @Test
@@ -126,10 +126,10 @@ class AccessControlTest {
 
     @Test
     void someoneWithSeveralRolesHasTheRightsOfEach() {
-        AccessControl both = new Caller("ann", Roles.parse("modeler+analyst"), Channel.REST).may();
+        AccessControl both = new Caller("ann", Roles.parse("modeler+analyst"), Frontend.REST).may();
         assertThat(List.of(both.changeModels(), both.release())).allMatch(Permission::isGranted);
         assertThat(both.erase().refusal()).endsWith("your role is analyst+modeler.");
-        assertThat(new Caller("ann", Roles.parse("viewer+modeler"), Channel.REST)
+        assertThat(new Caller("ann", Roles.parse("viewer+modeler"), Frontend.REST)
                         .may()
                         .changeOrStartJobs()
                         .isGranted())

@@ -3,7 +3,7 @@ package dev.shortlist.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class AuditTest extends ScheduledTest {
     private void log(String moment, String actor, String action, Ref subject, String detail) {
         clock.set(moment);
-        services.audit().record(new Caller(actor, Role.ANALYST, Channel.REST), action, subject, detail);
+        services.audit().record(new Caller(actor, Role.ANALYST, Frontend.REST), action, subject, detail);
     }
 
     private List<String> details(String query) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Releaser;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsTest extends ServedTest {
-    private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
+    private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Frontend.REST);
     private final Work order = new Work.Release(new ReleaseRequest(
             new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, Confirmation.NOT_GIVEN, List.of(), null),
             null,
@@ -129,7 +129,7 @@ class JobsTest extends ServedTest {
 
     @Test
     void aCountPassesLongWorkAndOneCallerDoesNotHoldUpAnother() {
-        Caller other = new Caller("other", Role.ANALYST, Channel.REST);
+        Caller other = new Caller("other", Role.ANALYST, Frontend.REST);
         List<Long> releases = Stream.of(ANALYST, ANALYST, other)
                 .map(caller -> services.jobs().submit(caller, order))
                 .toList();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.service.ApprovalService;
@@ -108,7 +108,7 @@ class SchedulerTest extends ScheduledTest {
         clock.set("2027-01-04T06:00+01:00");
         told("pending", "2027-01-04");
         stopServers();
-        Caller ann = new Caller("ann", Role.ANALYST, Channel.REST);
+        Caller ann = new Caller("ann", Role.ANALYST, Frontend.REST);
         services.approvals().approve(ann, "1", new ApprovalService.Request(null, Confirmation.NOT_GIVEN));
         cli().json("export", 1, "--out", directory.resolve("by-hand.csv"));
         startServer();

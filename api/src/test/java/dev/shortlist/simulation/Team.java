@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Channel;
+import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.feedback.BounceLoader;
@@ -51,7 +51,7 @@ record Team(Services services) {
             case ANALYST, SECOND_ANALYST -> Role.ANALYST;
             case MODELER -> Role.MODELER;
         };
-        return new Caller(who.name(), role, Channel.REST);
+        return new Caller(who.name(), role, Frontend.REST);
     }
 
     static JsonNode yaml(String document) {

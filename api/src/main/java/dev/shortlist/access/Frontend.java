@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The interface that a caller used. It decides how an error's remedy is worded: as a flag, a JSON key or a form control. */
-public enum Channel {
+public enum Frontend {
     COMMAND_LINE,
     REST,
     CONSOLE;

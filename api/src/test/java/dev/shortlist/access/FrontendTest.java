@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ChannelTest {
+class FrontendTest {
     @Test
     void everyControlThatARemedyNamesIsOnAPageUnderThatLabel() throws IOException {
         StringBuilder pages = new StringBuilder();
@@ -19,13 +19,13 @@ class ChannelTest {
                 pages.append(Files.readString(page));
             }
         }
-        Channel.CONTROLS.forEach((key, label) -> assertThat(pages.toString())
+        Frontend.CONTROLS.forEach((key, label) -> assertThat(pages.toString())
                 .containsPattern(Pattern.quote(label) + "\", name = \"(schedule[.])?" + key));
     }
 
     @Test
     void aRemedyIsWordedForTheWayIn() {
-        assertThat(Stream.of(Channel.values()).map(channel -> channel.word(Remedy.flag("allow_shrink"))))
+        assertThat(Stream.of(Frontend.values()).map(frontend -> frontend.word(Remedy.flag("allow_shrink"))))
                 .containsExactly(
                         "pass --allow-shrink", "set allow_shrink to true", "tick \"The segment has really shrunk\"");
     }
