@@ -17,7 +17,7 @@
 @param String refusal = ""
 @param List<ReleaseView> releases = List.of()
 @param ScheduleService.View schedule = null
-!{var exists = !name.isEmpty(); var cut = campaign.cut(); var cap = campaign.contactCap(); var runs = campaign.runChoice();}
+!{var exists = !name.isEmpty(); var cut = campaign.cut();  var runs = campaign.runChoice();}
 !{var scoresFrom = runs instanceof RunChoice.Fixed ? "run" : runs instanceof RunChoice.Offers ? "offers" : "model";}
 @template.parts.layout(view = view, title = exists ? "Campaign " + name : "New campaign", section = "Campaigns", body = @`
 @if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may().planCampaigns().isGranted()) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
@@ -37,6 +37,7 @@
           <fieldset data-for="model">@template.parts.select(label = "Model", name = "model", choices = choices.models(), value = runs instanceof RunChoice.Latest one ? one.model() : "")</fieldset>
           <fieldset data-for="run">@template.parts.field(label = "Run number", name = "run", value = runs instanceof RunChoice.Fixed fixed ? Display.text(fixed.run()) : "")</fieldset>
         </div>
+        @template.parts.channel(label = "Channel", name = "channel", value = campaign.channel(), none = "not stated: the rules of every channel apply")
         <fieldset data-for="offers">@template.parts.offers(campaign = campaign, choices = choices)</fieldset>
         <h2>How many</h2>
         <fieldset data-for="model run">
@@ -57,7 +58,7 @@
         </div>
         <h2>Leave out</h2>
         @template.parts.exclusions(rules = campaign.exclude(), segments = choices.segments())
-        @template.parts.cap(cap = cap)
+        @template.parts.caps(caps = campaign.contactCaps())
         @template.parts.field(label = "One per", name = "one_per", value = Display.text(campaign.onePer()), hint = "A kept column, such as the household")
         <details open="${cut.minScore() != null || cut.maxScore() != null || cut.per() != null || cut.includesTies() || !campaign.cells().isEmpty()}">
           <summary>Scores, groups, ties and cells</summary>

@@ -19,7 +19,7 @@
       <h2>Leave out</h2>
       @template.parts.exclusions(rules = settings.exclude(), segments = choices.segments())
       <h2>Contact cap</h2>
-      @template.parts.cap(cap = settings.contactCap())
+      @template.parts.caps(caps = settings.contactCaps())
       @template.parts.rows(add = "Count contacts made elsewhere", rows = @`
         @for(int i = 0; i < settings.pastContacts().size(); i++)
           @template.parts.pastContacts(row = "past_contacts." + i, past = settings.pastContacts().get(i), sources = choices.sources())

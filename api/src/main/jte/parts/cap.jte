@@ -1,7 +1,12 @@
 @import dev.shortlist.campaign.definition.ContactCap
 @import dev.shortlist.console.Display
-@param ContactCap cap
-<div class="grid">
-  @template.parts.field(label = "Most contacts", name = "contact_cap.contacts", value = cap == null ? "" : Display.text(cap.contacts()))
-  @template.parts.field(label = "Cap period in days", name = "contact_cap.days", value = cap == null ? "" : Display.text(cap.days()))
-</div>
+@param String row
+@param ContactCap cap = null
+<fieldset data-row="${row}" class="rule">
+  <div class="grid">
+    @template.parts.field(label = "Most contacts", name = row + ".contacts", value = cap == null ? "" : Display.text(cap.contacts()))
+    @template.parts.field(label = "Cap period in days", name = row + ".days", value = cap == null ? "" : Display.text(cap.days()))
+    @template.parts.channel(label = "Capped channel", name = row + ".channel", value = cap == null ? null : cap.channel(), none = "all together")
+  </div>
+  <button type="button" class="plain" data-remove>Remove this cap</button>
+</fieldset>

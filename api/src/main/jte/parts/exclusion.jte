@@ -12,8 +12,9 @@
   </div>
   <div class="grid">
     @template.parts.field(label = "Reason", name = prefix + "name", value = List.of(Display.text(rule.where()), Display.text(rule.segment()), "release " + rule.release(), "campaign " + rule.campaign()).contains(Display.text(rule.name())) ? "" : Display.text(rule.name()))
-    @template.parts.check(label = "Consent: test again at each download", name = prefix + "consent", checked = rule.consent())
+    @template.parts.channel(label = "Leave them out of", name = prefix + "channel", value = rule.channel(), none = "every channel")
   </div>
+  @template.parts.check(label = "Consent: test again at each download", name = prefix + "consent", checked = rule.consent())
   <details open="${rule.release() != null || rule.campaign() != null || rule.matchOn() != null}">
     <summary>More</summary>
     <div class="grid">

@@ -9,5 +9,5 @@
     @template.parts.exclusion(row = name + "." + i, rule = rules.get(i), segments = segments)
   @endfor
 `, blank = @`
-  @template.parts.exclusion(row = name + ".N", rule = new Exclusion("", null, null, null, null, null, null, false, false), segments = segments)
+  @template.parts.exclusion(row = name + ".N", rule = new Exclusion("", null, null, null, null, null, null, false, false, null), segments = segments)
 `)

@@ -15,6 +15,7 @@
     @template.parts.field(label = "Cost of a contact", name = row + ".cost", value = Display.text(offer.cost()))
     @template.parts.field(label = "Capacity", name = row + ".capacity", value = Display.text(offer.capacity()), hint = "A share or a count")
   </div>
+  @template.parts.channel(label = "Its channel", name = row + ".channel", value = offer.channel(), none = "that of the campaign")
   @template.parts.exclusions(name = row + ".exclude", rules = offer.exclude(), segments = choices.segments(), add = "Close this offer to some")
   <button type="button" class="plain" data-remove>Remove this offer</button>
 </fieldset>

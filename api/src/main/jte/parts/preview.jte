@@ -12,7 +12,7 @@
   @template.parts.waterfall(summary = preview.summary(), detectable = preview.power() == null ? null : preview.power().detectableUplift())
 </div>
 @for(var rule : campaign.exclude())
-  @if(Display.text(rule.where()).matches("(?s).*['\"].*") && totals.steps().stream().anyMatch(step -> step.step().equals(rule.name()) && step.removed() == step.unknown()))
+  @if(Display.text(rule.where()).matches("(?s).*['\"].*") && totals.steps().stream().anyMatch(step -> step.step().equals(rule.title()) && step.removed() == step.unknown()))
     <p class="warning">The exclusion “${rule.name()}” matches nobody here. Text matches only in its exact letter case.</p>
   @endif
 @endfor

@@ -3,19 +3,22 @@
 @import dev.shortlist.campaign.definition.Settings
 @import dev.shortlist.console.Display
 @import dev.shortlist.display.Numbers
+@import java.util.List
 @param Campaign campaign
 @param Settings settings
 !{var cut = campaign.cut();}
 <ul>
   @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}, with scores no older than ${campaign.maxAge()}.</li>@endif
+  @if(campaign.channel() != null)<li>It goes out by ${campaign.channel().toString()}.</li>@endif
   @if(settings.holdout() != null)<li>A holdout of ${Display.text(settings.holdout())}.</li>@endif
-  @template.parts.leftOut(rules = settings.exclude(), cap = settings.contactCap())
-  @template.parts.leftOut(rules = campaign.exclude(), cap = campaign.contactCap())
+  @template.parts.leftOut(rules = settings.exclude(), caps = settings.contactCaps())
+  @template.parts.leftOut(rules = campaign.exclude(), caps = campaign.contactCaps())
   @for(var past : settings.pastContacts())<li>The contacts in source ${past.source()} count too.</li>@endfor
   @if(campaign.onePer() != null)<li>One for each ${campaign.onePer()}.</li>@endif
   @for(var offer : campaign.offers().entrySet())
     <li>
       Offer ${offer.getKey()}, by ${offer.getValue().model()}: a response is worth ${offer.getValue().value()}, and a contact costs ${Display.text(offer.getValue().costOrZero())}.
+      @if(offer.getValue().channel() != null)It goes out by ${offer.getValue().channel().toString()}.@endif
       @if(!offer.getValue().exclude().isEmpty())<ul>@template.parts.leftOut(rules = offer.getValue().exclude())</ul>@endif
     </li>
   @endfor

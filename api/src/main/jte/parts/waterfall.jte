@@ -33,6 +33,7 @@
   @template.parts.chart(kind = "offers", title = "Spend and expected profit by offer", data = totals.plan().offers().entrySet().stream().map(offer -> List.of(offer.getKey(), offer.getValue())).toList())
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The offers">
     @template.parts.grid(grid = OfferGrids.offers(totals.plan()))
+    @if(!OfferGrids.exclusions(totals.plan()).rows().isEmpty())@template.parts.grid(grid = OfferGrids.exclusions(totals.plan()))@endif
     @if(!totals.plan().limits().isEmpty())@template.parts.grid(grid = OfferGrids.limits(totals.plan()))@endif
   </div>
   <p class="answer">${OfferGrids.verdict(totals.plan())} ${OfferGrids.budgetVerdict(totals.plan())}</p>

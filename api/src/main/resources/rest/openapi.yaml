@@ -1648,7 +1648,7 @@ components:
         rejects: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has run, model, as_of, field, reason and value'}
         samples: {type: array, items: {type: object, additionalProperties: true}, description: Each has run and inputs}
         decisions: {type: array, items: {type: object, additionalProperties: true}, description: 'Each is an explanation, with the campaign, date and status of its release'}
-        contacts: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has release, campaign, date, offer, cell and exported_at'}
+        contacts: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has release, campaign, date, offer, cell, channel and exported_at'}
         bounces: {type: array, items: {type: object, additionalProperties: true}, description: The contacts that came back}
         uploads: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has source, replaced and row'}
         unread: {$ref: '#/components/schemas/Texts'}
@@ -1715,7 +1715,8 @@ components:
         offers: {type: object, additionalProperties: {$ref: '#/components/schemas/Offer'}, description: In place of a model and a cut}
         limits: {type: array, items: {type: object, properties: {offers: {$ref: '#/components/schemas/Texts'}, capacity: {type: string}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
-        contact_cap: {$ref: '#/components/schemas/ContactCap'}
+        contact_cap: {$ref: '#/components/schemas/ContactCaps'}
+        channel: {$ref: '#/components/schemas/Channel'}
         one_per: {type: string}
         top: {$ref: '#/components/schemas/Texts'}
         min_score: {type: number}
@@ -1790,6 +1791,7 @@ components:
         value: {type: string, description: A number or an expression over the kept columns}
         cost: {type: number}
         capacity: {type: string, example: 15%}
+        channel: {$ref: '#/components/schemas/Channel'}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     Exclusion:
       type: object
@@ -1803,12 +1805,18 @@ components:
         match_on: {type: string}
         consent: {type: boolean}
         may_be_empty: {type: boolean}
+        channel: {$ref: '#/components/schemas/Channel'}
+    Channel: {type: string, enum: [email, sms, post, phone, push]}
+    ContactCaps:
+      description: One cap, or a list of up to 20. A single cap is always shown as an object.
+      oneOf: [{$ref: '#/components/schemas/ContactCap'}, {type: array, items: {$ref: '#/components/schemas/ContactCap'}}]
     ContactCap:
       type: object
       required: [contacts, days]
       properties:
         contacts: {type: integer}
         days: {type: integer}
+        channel: {$ref: '#/components/schemas/Channel'}
     Settings:
       type: object
       example: {holdout: 5%, contact_cap: {contacts: 2, days: 7}}
@@ -1821,8 +1829,8 @@ components:
         zone: {type: string, example: Europe/Berlin}
         approval: {type: boolean}
         retention: {type: object, properties: {runs: {type: string}, releases: {type: string}}}
-        contact_cap: {$ref: '#/components/schemas/ContactCap'}
-        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, may_be_empty: {type: boolean}}}}
+        contact_cap: {$ref: '#/components/schemas/ContactCaps'}
+        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, channel: {type: string, description: The column of channels}, may_be_empty: {type: boolean}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     PreviewRequest:
       type: object

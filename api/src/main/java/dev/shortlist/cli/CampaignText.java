@@ -19,6 +19,7 @@ import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseView;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Formats a preview or a release as text for the terminal. */
@@ -83,8 +84,10 @@ final class CampaignText {
     private static String offers(@Nullable OfferPlan plan) {
         return plan == null
                 ? ""
-                : TextTable.of(OfferGrids.offers(plan))
-                        + (plan.limits().isEmpty() ? "" : "\n" + TextTable.of(OfferGrids.limits(plan)))
+                : Stream.of(OfferGrids.offers(plan), OfferGrids.exclusions(plan), OfferGrids.limits(plan))
+                                .filter(grid -> !grid.rows().isEmpty())
+                                .map(grid -> TextTable.of(grid).toString())
+                                .collect(joining("\n"))
                         + OfferGrids.verdict(plan) + "\n";
     }
 

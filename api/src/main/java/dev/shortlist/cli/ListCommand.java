@@ -37,7 +37,7 @@ final class ListCommand extends Subcommand {
                             "rows/scored",
                             "rows/rejected",
                             "as_of"))
-            .put("campaign", List.of("name", "segment", "model", "run", "top", "control"))
+            .put("campaign", List.of("name", "segment", "model", "run", "channel", "top", "control"))
             .put("release", List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control"))
             .put(
                     "evaluation",
@@ -84,7 +84,9 @@ final class ListCommand extends Subcommand {
 
     private static String cell(JsonNode value) {
         if (value.isArray()) {
-            return value.valueStream().map(JsonNode::asText).collect(joining(" "));
+            return value.valueStream()
+                    .map(ListCommand::cell)
+                    .collect(joining(value.path(0).isObject() ? ", " : " "));
         }
         return value.isObject()
                 ? value.propertyStream()

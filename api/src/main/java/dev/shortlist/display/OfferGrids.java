@@ -38,6 +38,19 @@ public final class OfferGrids {
                 .build();
     }
 
+    /** The rules that close some offers and not the whole campaign, such as the opt-outs of one channel, with the customers that each removes. */
+    public static Grid exclusions(OfferPlan plan) {
+        return Grid.of(plan.offers().entrySet().stream()
+                        .flatMap(offer -> offer.getValue().closed().exclusions().stream()
+                                .map(step -> Map.entry(offer.getKey(), step)))
+                        .toList())
+                .column("offer", Map.Entry::getKey)
+                .column("closed by", rule -> rule.getValue().step())
+                .column("removed", rule -> count(rule.getValue().removed()))
+                .column("remaining", rule -> count(rule.getValue().remaining()))
+                .build();
+    }
+
     public static Grid limits(OfferPlan plan) {
         BiFunction<OfferPlan.LimitUse, BigDecimal, String> amount =
                 (limit, number) -> limit.name().equals(OfferPlan.LimitUse.BUDGET) ? money(number) : count(number);

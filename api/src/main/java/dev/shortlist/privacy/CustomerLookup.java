@@ -143,14 +143,16 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
         } else if (found.details() instanceof Explanation.Withheld withheld && withheld.exported()) {
             cell = withheld.cell();
         }
+        String offer = found.choice() == null ? null : found.choice().offer();
         return cell == null || (release.state().isFinal() && release.exports().isEmpty())
                 ? Optional.empty()
                 : Optional.of(new CustomerRecord.Contact(
                         release.id(),
                         release.campaign(),
                         release.date(),
-                        found.choice() == null ? null : found.choice().offer(),
+                        offer,
                         cell,
+                        release.frozen().campaign().channelOf(offer),
                         release.exportedAt()));
     }
 

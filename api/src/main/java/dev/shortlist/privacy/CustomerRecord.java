@@ -1,6 +1,7 @@
 package dev.shortlist.privacy;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.release.Explanation;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,6 +67,7 @@ public record CustomerRecord(
             LocalDate date,
             @Nullable String offer,
             String cell,
+            @Nullable Channel channel,
             @Nullable Instant exportedAt) {}
 
     /** @param replaced whether a newer upload has replaced the file that holds this row */

@@ -74,7 +74,8 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
         });
         campaigns.settings().pastContacts().stream()
                 .filter(past -> past.source().equals(source))
-                .forEach(past -> names.put("the past contacts", past.date()));
+                .flatMap(past -> Stream.concat(Stream.of(past.date()), Stream.ofNullable(past.channel())))
+                .forEach(column -> names.put("the past contacts", column));
         return names;
     }
 

@@ -304,7 +304,7 @@ final class PureSubject implements Subject {
     private static List<ContactCap> capsOf(World.Rules rules, World.Mailing mailing) {
         return Stream.of(rules.cap(), mailing.cap())
                 .filter(Objects::nonNull)
-                .map(cap -> new ContactCap(cap.contacts(), cap.days()))
+                .map(cap -> new ContactCap(cap.contacts(), cap.days(), null))
                 .toList();
     }
 

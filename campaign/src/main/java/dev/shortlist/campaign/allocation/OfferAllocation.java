@@ -9,7 +9,6 @@ import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.CampaignRuns;
-import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.OfferExclusions;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.optimiser.Optimiser;
@@ -17,6 +16,7 @@ import dev.shortlist.campaign.optimiser.Policy;
 import dev.shortlist.campaign.optimiser.Population;
 import dev.shortlist.campaign.optimiser.Units;
 import dev.shortlist.campaign.optimiser.WrittenOrder;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -45,14 +45,18 @@ public final class OfferAllocation {
     private final JavaRDD<byte[]> replies;
     private final SelectionState state;
 
-    public OfferAllocation(Campaign campaign, CampaignRuns runs, SelectionState eligible, Eligibility eligibility) {
+    /** @param exclusions for each offer, the eligible customers to whom it is closed */
+    public OfferAllocation(
+            Campaign campaign,
+            CampaignRuns runs,
+            SelectionState eligible,
+            List<OfferExclusions> exclusions,
+            ScoringEngine engine) {
         this.campaign = campaign;
         this.runs = runs;
         Candidates candidates = eligible.candidates();
-        exclusions = campaign.offers().values().stream()
-                .map(offer -> OfferExclusions.of(eligibility, eligible, offer.exclude()))
-                .toList();
-        rows = OfferRows.of(eligibility.engine(), candidates, campaign, runs, exclusions);
+        this.exclusions = exclusions;
+        rows = OfferRows.of(engine, candidates, campaign, runs, exclusions);
         customers = EligibleCustomers.of(eligible, rows);
         population = Population.of(units(candidates), exclusions.size());
         limits = new OfferLimits(campaign, population.count());

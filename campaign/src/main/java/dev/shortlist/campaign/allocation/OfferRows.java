@@ -36,7 +36,7 @@ public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> valu
      * The terms of one offer that the executors need.
      *
      * @param run the position of the offer's run in the {@link RunScores}
-     * @param rules the names of its own exclusions
+     * @param rules the names of the rules that close this offer and not the whole campaign
      */
     public record Terms(int run, double constantValue, double cost, List<String> rules) implements Serializable {}
 
@@ -98,7 +98,7 @@ public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> valu
         return Double.isInfinite(profit) ? Double.NaN : Math.abs(profit) <= ROUNDING * cost ? 0 : profit;
     }
 
-    /** Returns the name of the offer's own exclusion that removed this eligible customer, or null if none did. */
+    /** Returns the name of the rule that closed the offer to this eligible customer, or null if none did. */
     public @Nullable String excludedBy(int offer, int row) {
         byte code = exclusions.get(offer)[row];
         return code == StateCode.ELIGIBLE || !isEligible(row)

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Campaign(
         @JsonUnwrapped RunChoice runChoice,
+        @JsonProperty("channel") @Nullable Channel channel,
         @JsonProperty("exclude") List<Exclusion> exclude,
-        @JsonProperty("contact_cap") @Nullable ContactCap contactCap,
+
+        @JsonProperty("contact_cap") @ContactCap.OneOrSeveral
+        List<ContactCap> contactCaps,
+
         @JsonProperty("one_per") @Nullable String onePer,
         @JsonUnwrapped CutLimits cut,
         @JsonProperty("control") @Nullable Portion control,
@@ -45,7 +50,17 @@ public record Campaign(
     public static Campaign suggested(RunChoice runs) {
         CutLimits cut = new CutLimits(List.of(Portion.parse("30%")), null, null, null, null, null, "break");
         return new Campaign(
-                runs, List.of(), null, null, cut, Portion.parse("10%"), Map.of(), DEFAULT_MAX_AGE, null, null);
+                runs,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                cut,
+                Portion.parse("10%"),
+                Map.of(),
+                DEFAULT_MAX_AGE,
+                null,
+                null);
     }
 
     /** @param base the directory against which relative paths are resolved */
@@ -56,8 +71,9 @@ public record Campaign(
                         "cells", () -> cells.put(new Ref("cell", name).checked().name(), Amounts.percentage(share))));
         Campaign campaign = new Campaign(
                 RunChoice.read(fields, known),
+                Channel.read(fields),
                 Exclusion.readAll(fields, known),
-                fields.object("contact_cap", ContactCap::read),
+                ContactCap.readAll(fields),
                 fields.text("one_per"),
                 CutLimits.read(fields),
                 fields.parsed("control", Amounts::percentage),
@@ -115,6 +131,47 @@ public record Campaign(
         return runChoice instanceof RunChoice.Offers several ? several.offers() : Map.of();
     }
 
+    /**
+     * Returns the channel by which an offer goes out, or null if neither the offer nor the campaign names one.
+     *
+     * @param offer null in a campaign without offers
+     */
+    public @Nullable Channel channelOf(@Nullable String offer) {
+        Offer own = offer == null ? null : offers().get(offer);
+        return own == null || own.channel() == null ? channel : own.channel();
+    }
+
+    /** Returns whether a rule for this channel applies to at least one of the campaign's offers, or to a campaign without offers. */
+    public boolean mayUse(@Nullable Channel ruleChannel) {
+        return variants().stream().anyMatch(variant -> Channel.overlap(ruleChannel, channelOf(variant.offer())));
+    }
+
+    /**
+     * Returns a test of a rule's channel, which tells where a rule of the workspace or the campaign is applied. A rule
+     * that covers every offer removes customers from the whole campaign, and passes the test for a null {@code offer}.
+     * Any other rule closes only the offers that it covers, and passes the test for each of those.
+     */
+    public Predicate<@Nullable Channel> scopeOf(@Nullable String offer) {
+        return ruleChannel -> {
+            boolean coversAll =
+                    variants().stream().allMatch(variant -> Channel.overlap(ruleChannel, channelOf(variant.offer())));
+            return offer == null ? coversAll : !coversAll && Channel.overlap(ruleChannel, channelOf(offer));
+        };
+    }
+
+    /**
+     * Returns the exclusions to apply to the whole campaign if {@code offer} is null, and otherwise the further exclusions of that offer.
+     *
+     * @param shared the exclusions of the workspace and the campaign
+     * @param own the offer's own exclusions
+     */
+    public List<Exclusion> exclusionsOf(@Nullable String offer, List<Exclusion> shared, List<Exclusion> own) {
+        return Stream.concat(
+                        shared.stream().filter(rule -> scopeOf(offer).test(rule.channel())),
+                        own.stream().filter(rule -> Channel.overlap(rule.channel(), channelOf(offer))))
+                .toList();
+    }
+
     /** Returns the campaign's own exclusions, followed by the exclusions of its offers. */
     public List<Exclusion> allExclusions() {
         return Stream.concat(exclude.stream(), offers().values().stream().flatMap(offer -> offer.exclude().stream()))
@@ -155,7 +212,8 @@ public record Campaign(
     }
 
     public Campaign with(@Nullable Schedule other) {
-        return new Campaign(runChoice, exclude, contactCap, onePer, cut, control, cells, maxAge, layout, other);
+        return new Campaign(
+                runChoice, channel, exclude, contactCaps, onePer, cut, control, cells, maxAge, layout, other);
     }
 
     /** Returns the size of the control group for this number of selected customers. */

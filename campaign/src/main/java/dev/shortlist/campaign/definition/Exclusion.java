@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param campaign a campaign whose releases are excluded, if their send dates are within {@code days} of the new release's
  * @param matchOn the kept column that holds the keys of the segment or release, where those are of another entity
  * @param consent whether this is a consent rule, which every export tests again
+ * @param channel the channel that the customers are left out of; null for every channel
  * @param mayBeEmpty whether a segment that is empty or matches nobody is no cause for alarm
  */
 public record Exclusion(
@@ -26,7 +27,8 @@ public record Exclusion(
         @JsonProperty("days") @Nullable Integer days,
         @JsonProperty("match_on") @Nullable String matchOn,
         @JsonProperty("consent") boolean consent,
-        @JsonProperty("may_be_empty") boolean mayBeEmpty) {
+        @JsonProperty("may_be_empty") boolean mayBeEmpty,
+        @JsonProperty("channel") @Nullable Channel channel) {
 
     /** The most exclusions that a campaign and the workspace may have together. */
     public static final int MAX_TOTAL = 56;
@@ -37,7 +39,7 @@ public record Exclusion(
     static List<Exclusion> readAll(Fields fields, KnownNames known) {
         List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, known));
         if (all.size() > MAX_IN_A_LIST
-                || all.stream().map(Exclusion::name).distinct().count() < all.size()) {
+                || all.stream().map(Exclusion::title).distinct().count() < all.size()) {
             fields.problem("there can be up to " + MAX_IN_A_LIST + " exclusions, each with a name of its own.");
         }
         return all;
@@ -46,6 +48,11 @@ public record Exclusion(
     /** Returns the names of the segments that these exclusions read. */
     public static Stream<String> segmentsOf(List<Exclusion> exclusions) {
         return exclusions.stream().map(Exclusion::segment).filter(Objects::nonNull);
+    }
+
+    /** Returns the name that the waterfall and {@code explain} show, which includes the channel. */
+    public String title() {
+        return Channel.title(name, channel);
     }
 
     /** Returns whether this is a consent filter, which reads the run's source afresh whenever a list is made. */
@@ -88,6 +95,7 @@ public record Exclusion(
                 days,
                 matchOn,
                 fields.isSet("consent"),
-                fields.isSet("may_be_empty"));
+                fields.isSet("may_be_empty"),
+                Channel.read(fields));
     }
 }

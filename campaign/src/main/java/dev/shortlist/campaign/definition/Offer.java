@@ -21,13 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param cost the cost of one contact
  * @param capacity the most customers who may be sent the offer, as a count or a percentage of the eligible customers
  * @param exclude the exclusions that apply to this offer only
+ * @param channel null if the offer goes out by its campaign's channel
  */
 public record Offer(
         @JsonProperty("model") String model,
         @JsonProperty("value") String value,
         @JsonProperty("cost") @Nullable BigDecimal cost,
         @JsonProperty("capacity") @Nullable Portion capacity,
-        @JsonProperty("exclude") List<Exclusion> exclude) {
+        @JsonProperty("exclude") List<Exclusion> exclude,
+        @JsonProperty("channel") @Nullable Channel channel) {
     private static final int MAX_COST_DECIMALS = 6;
 
     static Offer read(Fields fields, KnownNames known) {
@@ -45,7 +47,8 @@ public record Offer(
                 fields.required("value").strip(),
                 fields.parsed("cost", Offer::parseCost),
                 fields.parsed("capacity", Portion::parse),
-                Exclusion.readAll(fields, known));
+                Exclusion.readAll(fields, known),
+                Channel.read(fields));
     }
 
     /** Returns the value of a response if it is a plain number, or null if it is an expression over columns. */

@@ -11,7 +11,6 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -22,14 +21,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holdoutSalt chosen at random the first time, and then kept, so that the holdout stays the same people
  * @param exclude applied before a campaign's own exclusions
- * @param contactCap applies in addition to a campaign's own cap
+ * @param contactCaps the caps that apply in addition to a campaign's own
  * @param approval whether a release waits for a second person
  * @param zone decides today's date and the day of an instant; null if it is not set
  */
 public record Settings(
         @JsonProperty("holdout") @Nullable Portion holdout,
         @JsonProperty("holdout_salt") String holdoutSalt,
-        @JsonProperty("contact_cap") @Nullable ContactCap contactCap,
+
+        @JsonProperty("contact_cap") @ContactCap.OneOrSeveral
+        List<ContactCap> contactCaps,
+
         @JsonProperty("past_contacts") List<PastContacts> pastContacts,
 
         @JsonProperty("exclude") @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -40,16 +42,18 @@ public record Settings(
 
         @JsonProperty("retention") @Nullable Retention retention,
         @JsonProperty("zone") @Nullable ZoneId zone) {
-    public static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null, null);
+    public static final Settings NONE = new Settings(null, "", List.of(), List.of(), List.of(), false, null, null);
 
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
      *
+     * @param channel the column that holds each contact's channel; null if the source has none
      * @param mayBeEmpty whether the source may be empty or match nobody without blocking the list
      */
     public record PastContacts(
             @JsonProperty("source") String source,
             @JsonProperty("date") String date,
+            @JsonProperty("channel") @Nullable String channel,
             @JsonProperty("may_be_empty") boolean mayBeEmpty) {}
 
     public static Settings read(Fields fields, Settings before, KnownNames known) {
@@ -58,10 +62,14 @@ public record Settings(
                 requireNonNullElse(
                         fields.text("holdout_salt"),
                         before.holdoutSalt.isEmpty() ? UUID.randomUUID().toString() : before.holdoutSalt),
-                fields.object("contact_cap", ContactCap::read),
+                ContactCap.readAll(fields),
                 fields.objects("past_contacts", past -> {
                     past.checked("source", name -> Ref.source(name).requireAmong(known.sources()));
-                    return new PastContacts(past.required("source"), past.required("date"), past.isSet("may_be_empty"));
+                    return new PastContacts(
+                            past.required("source"),
+                            past.required("date"),
+                            past.text("channel"),
+                            past.isSet("may_be_empty"));
                 }),
                 // An older settings file that is applied again must not switch off the opt-outs or approval.
                 fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, known),
@@ -83,21 +91,21 @@ public record Settings(
         return Optional.ofNullable(holdout).map(share -> new Holdout(share, holdoutSalt));
     }
 
-    /** All the exclusions that hold for a campaign, in their order. */
+    /** Returns the workspace's exclusions and then the campaign's, whatever their channels. */
     public List<Exclusion> exclusionsOf(Campaign campaign) {
         return Stream.concat(exclude.stream(), campaign.exclude().stream()).toList();
     }
 
-    /** Returns the workspace's and the campaign's exclusions, followed by the exclusions of the campaign's offers. */
+    /** Returns the workspace's and the campaign's exclusions, followed by those of its offers, without the exclusions for channels that the campaign does not use. */
     public List<Exclusion> allExclusionsOf(Campaign campaign) {
         return Stream.concat(exclude.stream(), campaign.allExclusions().stream())
+                .filter(rule -> campaign.mayUse(rule.channel()))
                 .toList();
     }
 
-    /** All the caps that hold for a campaign. */
+    /** Returns the workspace's caps and then the campaign's, whatever their channels. */
     public List<ContactCap> capsOf(Campaign campaign) {
-        return Stream.of(contactCap, campaign.contactCap())
-                .filter(Objects::nonNull)
+        return Stream.concat(contactCaps.stream(), campaign.contactCaps().stream())
                 .toList();
     }
 }

@@ -6,18 +6,25 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.SelectionState;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} is added to this class's ordered list of rules. */
 public record Eligibility(
@@ -25,22 +32,43 @@ public record Eligibility(
         Releases releases,
         Findings findings,
         CurrentSource source,
-        Map<Exclusion, List<Release>> recent) {
+        Map<Exclusion, List<Release>> recent,
+        Map<Rule, JavaRDD<byte[]>> verdictsForOffers) {
     /** @param recent for each exclusion that names a campaign, that campaign's recent releases; see {@link SelectionRequest} */
     public Eligibility(
             ScoringEngine engine, Releases releases, Findings findings, Map<Exclusion, List<Release>> recent) {
-        this(engine, releases, findings, new CurrentSource(engine), recent);
+        this(engine, releases, findings, new CurrentSource(engine), recent, new HashMap<>());
     }
 
-    public SelectionState decide(Candidates candidates, SelectionRequest request) {
+    /**
+     * The customers whom a campaign may contact.
+     *
+     * @param byOffer for each offer in order, the eligible customers to whom it is closed; empty without offers
+     */
+    public record Eligible(SelectionState state, List<OfferExclusions> byOffer) {}
+
+    public Eligible decide(Candidates candidates, SelectionRequest request) {
+        Campaign campaign = request.campaign();
+        List<Exclusion> shared = request.settings().exclusionsOf(campaign);
+        warnOfMissingConsent(campaign, shared);
+        requireVouchedSource(candidates.run(), request.settings(), campaign);
+        List<Rule> caps = CapRule.allOf(request.caps(), request.settings(), releases, engine);
+        SelectionState state =
+                apply(SelectionState.allEligible(candidates), rulesForEveryone(candidates, request, caps));
+        List<OfferExclusions> byOffer = new ArrayList<>();
+        campaign.offers().forEach((name, offer) -> {
+            List<Rule> rules =
+                    rulesOf(campaign.exclusionsOf(name, shared, offer.exclude()), inScope(caps, campaign, name));
+            byOffer.add(OfferExclusions.of(this, state, rules));
+        });
+        return new Eligible(state, byOffer);
+    }
+
+    private List<Rule> rulesForEveryone(Candidates candidates, SelectionRequest request, List<Rule> allCaps) {
         Campaign campaign = request.campaign();
         Settings settings = request.settings();
-        List<Exclusion> exclusions = settings.exclusionsOf(campaign);
-        if (exclusions.stream().noneMatch(Exclusion::consent) && !everyOfferHasConsent(campaign)) {
-            findings.warn(
-                    "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion as consent.");
-        }
-        requireVouchedSource(candidates.run(), settings);
+        List<Exclusion> exclusions = campaign.exclusionsOf(null, settings.exclusionsOf(campaign), List.of());
+        List<Rule> caps = inScope(allCaps, campaign, null);
         List<Rule> rules = new ArrayList<>();
         if (candidates.rows().gaps() > 0) {
             rules.add(new ErasedRule());
@@ -48,26 +76,27 @@ public record Eligibility(
         if (!request.withheld().isEmpty()) {
             rules.add(new WithheldRule(request.withheld(), engine));
         }
-        // Offers add steps after the rules, and a customer's one-byte state can name only 63 steps.
-        requireAtMost(exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1));
+        // A customer's one-byte state can name only 63 steps, and offers and the caps of further channels use some of
+        // them.
+        requireAtMost(
+                exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1) - Math.max(0, caps.size() - 1));
         presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
-        rules.addAll(rulesOf(exclusions));
+        rules.addAll(rulesOf(exclusions, List.of()));
         settings.heldOut().map(HoldoutRule::new).ifPresent(rules::add);
-        if (!request.caps().caps().isEmpty()) {
-            rules.add(new CapRule(request.caps(), settings.pastContacts(), releases, engine));
-        }
+        rules.addAll(caps);
         // With offers, a household's best member depends on which offer it gets, so the allocation chooses.
         if (campaign.onePer() != null && campaign.offers().isEmpty()) {
             rules.add(new HouseholdRule(campaign.onePer()));
         }
-        return apply(SelectionState.allEligible(candidates), rules);
+        return rules;
     }
 
     /** Refuses the list if the workspace has a consent filter and no admin defined the run's source. An analyst's old extract would miss new opt-outs. */
-    public void requireVouchedSource(Run run, Settings settings) {
+    public void requireVouchedSource(Run run, Settings settings, Campaign campaign) {
         String name = run.spec().source().name();
-        Optional<Exclusion> rule =
-                settings.exclude().stream().filter(Exclusion::readsRunSource).findFirst();
+        Optional<Exclusion> rule = settings.exclude().stream()
+                .filter(each -> each.readsRunSource() && campaign.mayUse(each.channel()))
+                .findFirst();
         if (rule.isPresent()
                 && name != null
                 && !engine.sources().definitions().entry(name).isDefinedByAdmin()) {
@@ -78,28 +107,50 @@ public record Eligibility(
         }
     }
 
-    SelectionState afterExclusions(SelectionState before, List<Exclusion> exclusions) {
-        return apply(before, rulesOf(exclusions));
+    /** Returns the rules that are applied to the whole campaign if {@code offer} is null, and otherwise those that close only some offers, this one among them. */
+    static List<Rule> inScope(List<Rule> rules, Campaign campaign, @Nullable String offer) {
+        return rules.stream()
+                .filter(rule -> campaign.scopeOf(offer).test(rule.channel()))
+                .toList();
     }
 
-    /** Removes the customers who are no longer in the source, if any of the exclusions is a consent rule. */
-    SelectionState afterPresence(SelectionState before, List<Exclusion> exclusions) {
-        return apply(before, presenceUnder(exclusions).stream().toList());
-    }
-
-    private static boolean everyOfferHasConsent(Campaign campaign) {
-        return !campaign.offers().isEmpty()
-                && campaign.offers().values().stream()
-                        .allMatch(offer -> offer.exclude().stream().anyMatch(Exclusion::consent));
+    private void warnOfMissingConsent(Campaign campaign, List<Exclusion> shared) {
+        for (Variant variant : campaign.variants()) {
+            Channel channel = campaign.channelOf(variant.offer());
+            Stream<Exclusion> own = Stream.ofNullable(variant.offer())
+                    .flatMap(offer -> requireNonNull(campaign.offers().get(offer)).exclude().stream());
+            if (Stream.concat(shared.stream(), own)
+                    .noneMatch(rule -> rule.consent() && Channel.overlap(rule.channel(), channel))) {
+                findings.warn("There is no consent rule" + (channel == null ? "" : " for " + channel)
+                        + ", so nobody is left out for having opted out. Mark an exclusion as consent.");
+            }
+        }
     }
 
     SelectionState apply(SelectionState before, List<Rule> rules) {
+        return apply(before, rules, (rule, codes) -> rule.judge(before.candidates(), codes, findings));
+    }
+
+    private static SelectionState apply(
+            SelectionState before, List<Rule> rules, BiFunction<Rule, JavaRDD<byte[]>, JavaRDD<byte[]>> judge) {
         SelectionState state = before;
         for (Rule rule : rules) {
-            SelectionState after = state.after(rule.name(), rule.judge(before.candidates(), state.codes(), findings));
+            SelectionState after = state.after(rule.title(), judge.apply(rule, state.codes()));
             state = rule.isShownIfNoneRemoved() || after.remaining() < state.remaining() ? after : state;
         }
         return state;
+    }
+
+    /** Applies one offer's rules. Each rule judges all customers once, so the offers of one channel share one read of its suppression list. */
+    SelectionState applyToOffer(SelectionState before, List<Rule> rules) {
+        Candidates candidates = before.candidates();
+        return apply(
+                before,
+                rules,
+                (rule, codes) -> verdictsForOffers.computeIfAbsent(
+                        rule,
+                        unused -> candidates.keep(
+                                rule.judge(candidates, candidates.filled(StateCode.ELIGIBLE), findings))));
     }
 
     private static void requireAtMost(List<Exclusion> exclusions, int most) {
@@ -111,7 +162,7 @@ public record Eligibility(
     }
 
     /** Under any consent rule, even one of a single offer, whoever is no longer in the source gets nothing. */
-    private Optional<Rule> presenceUnder(List<Exclusion> exclusions) {
+    Optional<Rule> presenceUnder(List<Exclusion> exclusions) {
         return Stream.concat(
                         exclusions.stream().filter(Exclusion::readsRunSource),
                         exclusions.stream().filter(Exclusion::consent))
@@ -119,15 +170,19 @@ public record Eligibility(
                 .map(consent -> new PresenceRule(consent, source));
     }
 
-    private List<Rule> rulesOf(List<Exclusion> exclusions) {
+    /** Returns a rule for each exclusion, followed by the {@code further} rules. */
+    List<Rule> rulesOf(List<Exclusion> exclusions, List<Rule> further) {
         requireAtMost(exclusions, Exclusion.MAX_TOTAL);
-        return exclusions.stream().map(this::ruleOf).toList();
+        return Stream.concat(exclusions.stream().map(this::ruleOf), further.stream())
+                .toList();
     }
 
     private Rule ruleOf(Exclusion exclusion) {
         String where = exclusion.where();
         if (where != null) {
-            return exclusion.consent() ? new ConsentRule(exclusion, source) : new WhereRule(exclusion.name(), where);
+            return exclusion.consent()
+                    ? new ConsentRule(exclusion, source)
+                    : new WhereRule(exclusion.name(), where, exclusion.channel());
         } else if (exclusion.segment() != null) {
             return new SegmentRule(exclusion, engine);
         } else if (exclusion.release() != null) {

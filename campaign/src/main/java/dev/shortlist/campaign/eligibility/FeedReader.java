@@ -50,9 +50,6 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<KeyedRecords.Chunk
                     Stream.of("#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"))
             .toArray();
 
-    /** The value of a past contact whose date cannot be read. */
-    static final int UNDATED = Integer.MIN_VALUE;
-
     /** Whether a read covers the run's own source, every row of another source, or only a filtered part of another source. */
     enum Scope {
         RUN_SOURCE,
@@ -125,17 +122,12 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<KeyedRecords.Chunk
                 });
     }
 
-    /** Reads past contacts. Each value is {@code base} plus the days from {@code date} to the contact, or {@link #UNDATED} if the date is unreadable. */
-    Feed contacts(Settings.PastContacts past, LocalDate date, int base) {
-        return read(engine.sources().resolve(past.source()), Scope.ALL_ROWS, table -> {
-            Column sent = table.dates(table.column(past.date()));
-            // The year 27 is a mistyped 2027. The year 1 stands for never.
-            Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
-            return new Rows(
-                    functions.lit(true),
-                    functions.coalesce(
-                            functions.datediff(plausible, functions.lit(date)).plus(base), functions.lit(UNDATED)));
-        });
+    /** Reads past contacts. Each value is a {@link PastContactEntry}. */
+    Feed contacts(Settings.PastContacts past, LocalDate sendDate) {
+        return read(
+                engine.sources().resolve(past.source()),
+                Scope.ALL_ROWS,
+                table -> new Rows(functions.lit(true), PastContactEntry.of(table, past, sendDate)));
     }
 
     Feed read(Source source, Scope scope, Function<Table, Rows> choose) {

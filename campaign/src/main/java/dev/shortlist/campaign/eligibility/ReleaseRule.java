@@ -5,6 +5,7 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.join.KeyedRecords;
@@ -12,12 +13,18 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the customers that other releases selected. Their controls are removed too, since contacting a control would spoil the comparison. */
 public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Release> releases) implements Rule {
     @Override
     public String name() {
         return exclusion.name();
+    }
+
+    @Override
+    public @Nullable Channel channel() {
+        return exclusion.channel();
     }
 
     @Override

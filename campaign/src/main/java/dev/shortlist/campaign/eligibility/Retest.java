@@ -10,17 +10,15 @@ import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.storage.Folder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
@@ -34,28 +32,29 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
             Eligibility eligibility, Release release, Campaigns campaigns, Candidates candidates, List<Rule> further) {
         List<String> rules = new ArrayList<>();
         JavaRDD<byte[]> reasons = candidates.filled((byte) 0);
-        Map<@Nullable String, List<Exclusion>> byOffer = new LinkedHashMap<>();
-        byOffer.put(null, release.consents(campaigns));
-        for (String offer : release.frozen().campaign().offers().keySet()) {
-            byOffer.put(offer, release.consentsOf(offer, campaigns));
-        }
-        for (Map.Entry<@Nullable String, List<Exclusion>> consents : byOffer.entrySet()) {
-            if (consents.getKey() == null || !consents.getValue().isEmpty()) {
+        Campaign campaign = release.frozen().campaign();
+        List<@Nullable String> scopes = new ArrayList<>(campaign.offers().keySet());
+        scopes.add(0, null);
+        for (String offer : scopes) {
+            List<Rule> tested = new ArrayList<>(eligibility.rulesOf(
+                    release.consentsOf(offer, campaigns), Eligibility.inScope(further, campaign, offer)));
+            if (offer == null) {
+                eligibility
+                        .presenceUnder(release.allConsents(campaigns))
+                        .ifPresent(presence -> tested.add(0, presence));
+            }
+            if (!tested.isEmpty()) {
                 SelectionState everyone = SelectionState.allEligible(candidates);
-                SelectionState now = consents.getKey() != null
-                        ? eligibility.afterExclusions(everyone, consents.getValue())
-                        : eligibility.apply(
-                                eligibility.afterExclusions(
-                                        eligibility.afterPresence(everyone, release.allConsents(campaigns)),
-                                        consents.getValue()),
-                                further);
+                SelectionState now = offer == null
+                        ? eligibility.apply(everyone, tested)
+                        : eligibility.applyToOffer(everyone, tested);
                 List<String> names =
                         now.steps().stream().map(Waterfall.Step::step).toList();
                 names.stream().distinct().filter(name -> !rules.contains(name)).forEach(rules::add);
                 int[] reasonOfStep =
                         names.stream().mapToInt(name -> rules.indexOf(name) + 1).toArray();
                 Folder folder = eligibility.engine().folder();
-                reasons = withhold(reasons, now, reasonOfStep, consents.getKey(), release.recipients(), folder);
+                reasons = withhold(reasons, now, reasonOfStep, offer, release.recipients(), folder);
             }
         }
         if (rules.size() >= StateCode.CONTROL) {
@@ -64,7 +63,7 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
         }
         long[] counts = CodeCounts.of(candidates.keep(reasons));
         further.stream()
-                .map(Rule::name)
+                .map(Rule::title)
                 .filter(name -> rules.contains(name) && counts[rules.indexOf(name) + 1] > 0)
                 .forEach(name -> eligibility
                         .findings()

@@ -2,14 +2,26 @@ package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyMatch;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.join.KeyedRecords;
 import dev.shortlist.source.Table;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /** One eligibility rule, which removes some customers from a campaign's list. */
 public interface Rule {
     String name();
+
+    /** Returns the channel that the rule applies to, or null if it applies to every channel. */
+    default @Nullable Channel channel() {
+        return null;
+    }
+
+    /** Returns the name that the waterfall and {@code explain} show, which includes the channel. */
+    default String title() {
+        return Channel.title(name(), channel());
+    }
 
     /** Whether the table of removals by rule (the waterfall) lists this rule when it removes nobody. False for rules that Shortlist adds itself. */
     default boolean isShownIfNoneRemoved() {

@@ -6,6 +6,7 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyMatch;
 import dev.shortlist.campaign.candidates.KeyTexts;
 import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.feed.FeedPolicy;
@@ -13,12 +14,18 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the customers who are in a segment, which is read afresh. */
 public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements Rule {
     @Override
     public String name() {
         return exclusion.name();
+    }
+
+    @Override
+    public @Nullable Channel channel() {
+        return exclusion.channel();
     }
 
     @Override

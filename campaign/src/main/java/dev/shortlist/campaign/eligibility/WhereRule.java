@@ -3,13 +3,15 @@ package dev.shortlist.campaign.eligibility;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.segment.Filter;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the customers whose columns, as stored with the scores, pass a filter, and the customers for whom the filter is neither true nor false. */
-public record WhereRule(String name, String where) implements Rule {
+public record WhereRule(String name, String where, @Nullable Channel channel) implements Rule {
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         Filter.Bound filter = candidates.usingKept(

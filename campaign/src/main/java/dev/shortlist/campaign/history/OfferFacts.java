@@ -34,7 +34,7 @@ public record OfferFacts(@Nullable Given given, List<Prospect> each) {
      * One offer's score and expected profit for the customer.
      *
      * @param profit null without a score or a value
-     * @param excludedBy the offer's own exclusion that removed the customer, if any
+     * @param excludedBy the exclusion or cap that closed this offer to the customer, if any
      */
     public record Prospect(
             @Nullable Double score,

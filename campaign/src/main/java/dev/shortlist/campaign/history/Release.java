@@ -176,18 +176,29 @@ public record Release(
         return frozen.waterfall.selected() - frozen.waterfall.control();
     }
 
-    /** Returns the consent rules that an export tests: the rules that the release was made with, and any added since. */
-    public List<Exclusion> consents(Campaigns campaigns) {
+    /**
+     * Returns the consent rules that an export tests: the rules that the release was made with, and any added since. The
+     * channels are those that the release was made with.
+     *
+     * @param offer null for the rules that cover all recipients; otherwise an offer, for the further rules of its recipients
+     */
+    public List<Exclusion> consentsOf(@Nullable String offer, Campaigns campaigns) {
         List<Exclusion> now = campaigns.find(campaign()).map(Campaign::exclude).orElse(List.of());
-        return Stream.of(campaigns.settings().exclude(), frozen.settings.exclusionsOf(frozen.campaign), now)
+        List<Exclusion> shared = Stream.of(
+                        campaigns.settings().exclude(), frozen.settings.exclusionsOf(frozen.campaign), now)
                 .flatMap(List::stream)
+                .toList();
+        return frozen
+                .campaign
+                .exclusionsOf(offer, shared, offer == null ? List.of() : ownExclusionsOf(offer, campaigns))
+                .stream()
                 .filter(Exclusion::consent)
                 .distinct()
                 .toList();
     }
 
-    /** Returns one offer's consent rules, old and new. If the campaign no longer has the offer, it may have been renamed, so the rules of every new offer apply. */
-    public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
+    /** Returns one offer's own exclusions, old and new. If the campaign no longer has the offer, it may have been renamed, so the exclusions of every new offer apply. */
+    private List<Exclusion> ownExclusionsOf(String offer, Campaigns campaigns) {
         Map<String, Offer> then = frozen.campaign.offers();
         Map<String, Offer> now =
                 campaigns.find(campaign()).map(Campaign::offers).orElse(Map.of());
@@ -195,14 +206,12 @@ public record Release(
                 Maps.filterKeys(now, name -> now.containsKey(offer) ? name.equals(offer) : !then.containsKey(name));
         return Stream.concat(Stream.ofNullable(then.get(offer)), successors.values().stream())
                 .flatMap(own -> own.exclude().stream())
-                .filter(Exclusion::consent)
-                .distinct()
                 .toList();
     }
 
     public List<Exclusion> allConsents(Campaigns campaigns) {
         return Stream.concat(
-                        consents(campaigns).stream(),
+                        consentsOf(null, campaigns).stream(),
                         frozen.campaign.offers().keySet().stream()
                                 .flatMap(offer -> consentsOf(offer, campaigns).stream()))
                 .toList();

@@ -14,6 +14,7 @@ import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -187,12 +188,15 @@ public record KeyedRecords(
         return KeyForms.union(seen.value());
     }
 
-    /** Returns how many records have a payload that starts with this number. */
-    public long countOf(int value) {
+    /** A test of the int with which a record's payload starts. */
+    public interface ValueTest extends IntPredicate, Serializable {}
+
+    /** Returns how many records pass the test. */
+    public long countOf(ValueTest test) {
         return chunks.map(chunk -> {
                     long found = 0;
                     for (int at = 0; at < chunk.records.length; at = KeyWriter.end(chunk.records, at)) {
-                        found += Block.intAt(chunk.records, KeyWriter.keyEnd(chunk.records, at)) == value ? 1 : 0;
+                        found += test.test(Block.intAt(chunk.records, KeyWriter.keyEnd(chunk.records, at))) ? 1 : 0;
                     }
                     return found;
                 })

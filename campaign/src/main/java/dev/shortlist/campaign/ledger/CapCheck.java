@@ -1,12 +1,16 @@
 package dev.shortlist.campaign.ledger;
 
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.ContactCap;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who has room under the contact caps for one more contact. A contact counts once in any window that includes its send
@@ -20,10 +24,21 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
      * @param release 0 for a contact that was made outside Shortlist
      * @param revises for a pending revision, the release that it would replace; or 0. Only one of the two will be sent.
      * @param leftDay the day of the list's first export, or the send day if the list has not been exported
+     * @param channel null if the contact may have been by any channel
      */
-    public record Contact(long release, long revises, long sendDay, long leftDay) implements Serializable {
+    public record Contact(
+            long release,
+            long revises,
+            long sendDay,
+            long leftDay,
+            @Nullable Channel channel) implements Serializable {
         public static Contact on(long day) {
-            return new Contact(0, 0, day, day);
+            return new Contact(0, 0, day, day, null);
+        }
+
+        /** Returns this contact with one customer's channel. A release's channel can differ from offer to offer. */
+        public Contact by(@Nullable Channel used) {
+            return new Contact(release, revises, sendDay, leftDay, used);
         }
 
         boolean fallsIn(long first, long last) {
@@ -69,7 +84,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
 
     private static CapCheck of(
             List<ContactCap> caps, String campaign, LocalDate date, LocalDate leaves, List<LedgerEntry> history) {
-        Contact own = new Contact(0, 0, date.toEpochDay(), leaves.toEpochDay());
+        Contact own = new Contact(0, 0, date.toEpochDay(), leaves.toEpochDay(), null);
         int reach = reachOf(caps);
         return new CapCheck(
                 caps,
@@ -89,7 +104,11 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
                 own,
                 others.stream()
                         .map(other -> new Contact(
-                                other.release, other.revises, other.sendDay, Math.max(other.sendDay, other.leftDay)))
+                                other.release,
+                                other.revises,
+                                other.sendDay,
+                                Math.max(other.sendDay, other.leftDay),
+                                other.channel))
                         .toList());
     }
 
@@ -109,7 +128,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         LocalDate left = entry.departures().isEmpty()
                 ? entry.date()
                 : entry.departures().get(0).day();
-        return new Contact(entry.id(), revises, entry.date().toEpochDay(), left.toEpochDay());
+        return new Contact(entry.id(), revises, entry.date().toEpochDay(), left.toEpochDay(), null);
     }
 
     /** Returns whether every customer who passes this check also passes the {@code later} check. */
@@ -117,17 +136,36 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         return caps.equals(later.caps) && own.equals(later.own) && others.containsAll(later.others);
     }
 
-    /** Whether one more contact would put a customer who has these contacts over a cap. */
+    /** Returns one check for the caps of each channel. The caps without a channel have a check of their own. */
+    public List<CapCheck> byChannel() {
+        return caps.stream()
+                .collect(Collectors.groupingBy(cap -> Channel.codeOf(cap.channel()), TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(some -> new CapCheck(some, own, others))
+                .toList();
+    }
+
+    /** Whether one more contact would put a customer who has these contacts over a cap. A cap counts the contacts that {@link Channel#overlap overlap} its channel. */
     public boolean isReachedBy(List<Contact> contacts) {
-        List<Contact> counted = new ArrayList<>(contacts);
-        counted.removeIf(
-                contact -> contact.revises != 0 && contacts.stream().anyMatch(old -> old.release == contact.revises));
         for (ContactCap cap : caps) {
+            List<Contact> counted = countedBy(cap, contacts);
             if (hasFullWindow(cap, own.sendDay, counted) || hasFullWindow(cap, own.leftDay, counted)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A pending revision and the release that it revises count once, unless the cap counts only the revision's channel. */
+    private static List<Contact> countedBy(ContactCap cap, List<Contact> contacts) {
+        List<Contact> counted = new ArrayList<>(contacts);
+        counted.removeIf(contact -> !Channel.overlap(cap.channel(), contact.channel)
+                || (contact.revises != 0
+                        && contacts.stream()
+                                .anyMatch(old -> old.release == contact.revises
+                                        && Channel.overlap(cap.channel(), old.channel))));
+        return counted;
     }
 
     /**

@@ -95,7 +95,8 @@ final class ExportAttempt {
     private void retest(List<Rule> further) {
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
             Eligibility eligibility = new Eligibility(engine, exporter.releases(), findings, Map.of());
-            eligibility.requireVouchedSource(candidates.run(), rules.settings());
+            eligibility.requireVouchedSource(
+                    candidates.run(), rules.settings(), release.frozen().campaign());
             Retest retest = Retest.of(eligibility, release, exporter.campaigns(), candidates, further);
             findings.throwIfBlocked();
             seeds = seeds == null ? null : seeds.without(findings.optOuts(), candidates);

@@ -126,8 +126,10 @@ record ExportRules(
         if (!settings.heldOut().equals(release.frozen().settings().heldOut())) {
             settings.heldOut().map(HoldoutRule::new).ifPresent(rules::add);
         }
-        caps.ifPresent(check ->
-                rules.add(new CapRule(check, settings.pastContacts(), exporter.releases(), exporter.engine())));
+        caps.stream()
+                .flatMap(check -> CapRule.allOf(check, settings, exporter.releases(), exporter.engine()).stream())
+                .filter(cap -> release.frozen().campaign().mayUse(cap.channel()))
+                .forEach(rules::add);
         return rules;
     }
 

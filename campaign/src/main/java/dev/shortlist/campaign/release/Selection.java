@@ -31,9 +31,9 @@ public record Selection(
         @Nullable OfferAllocation offers,
         Waterfall waterfall) {
     static Selection of(SelectionRequest request, CampaignRuns runs, Candidates candidates, Eligibility eligibility) {
-        SelectionState eligible = eligibility.decide(candidates, request);
+        Eligibility.Eligible eligible = eligibility.decide(candidates, request);
         return request.campaign().offers().isEmpty()
-                ? byCut(request, eligible, eligibility.findings())
+                ? byCut(request, eligible.state(), eligibility.findings())
                 : byOffers(request, runs, eligible, eligibility);
     }
 
@@ -49,19 +49,20 @@ public record Selection(
     }
 
     private static Selection byOffers(
-            SelectionRequest request, CampaignRuns runs, SelectionState eligible, Eligibility eligibility) {
+            SelectionRequest request, CampaignRuns runs, Eligibility.Eligible eligible, Eligibility eligibility) {
         Findings findings = eligibility.findings();
         if (!runs.areOfOneState()) {
             findings.warn(
                     "The offers' models were not scored in one pass, so they may have seen the source at different times. Run "
                             + runs.lead().id() + ", the newest, decides who is in the segment.");
         }
-        OfferAllocation allocation = new OfferAllocation(request.campaign(), runs, eligible, eligibility);
+        OfferAllocation allocation = new OfferAllocation(
+                request.campaign(), runs, eligible.state(), eligible.byOffer(), eligibility.engine());
         Assignment assignment = Assignment.withinOffers(
                 request.name(), request.campaign(), request.date(), allocation.state(), allocation.offers());
         return new Selection(
                 assignment.state(),
-                eligible.candidates().partitions().map(unused -> new double[0]),
+                eligible.state().candidates().partitions().map(unused -> new double[0]),
                 allocation,
                 waterfall(allocation.plan(assignment.state().codes()), assignment, findings));
     }

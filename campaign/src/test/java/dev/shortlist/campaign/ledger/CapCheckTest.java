@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CapCheckTest {
-    private static final List<ContactCap> WEEKLY = List.of(new ContactCap(1, 7));
+    private static final List<ContactCap> WEEKLY = List.of(new ContactCap(1, 7, null));
     private static final long TODAY = DAY.toEpochDay();
 
     private static List<Long> counted(CapCheck test) {
@@ -35,8 +35,9 @@ class CapCheckTest {
     void itAgreesWithTryingEveryWindow() {
         Random random = new Random(26);
         for (int round = 0; round < 20_000; round++) {
-            ContactCap cap = new ContactCap(1 + random.nextInt(3), 1 + random.nextInt(6));
-            Supplier<CapCheck.Contact> any = () -> new CapCheck.Contact(0, 0, random.nextInt(16), random.nextInt(16));
+            ContactCap cap = new ContactCap(1 + random.nextInt(3), 1 + random.nextInt(6), null);
+            Supplier<CapCheck.Contact> any =
+                    () -> new CapCheck.Contact(0, 0, random.nextInt(16), random.nextInt(16), null);
             CapCheck.Contact own = any.get();
             List<CapCheck.Contact> contacts =
                     Stream.generate(any).limit(random.nextInt(5)).toList();
@@ -78,7 +79,7 @@ class CapCheckTest {
     @Test
     void aReleaseAndItsPendingRevisionAreOneContact() {
         CapCheck test = CapCheck.ofRelease(
-                List.of(new ContactCap(2, 7)),
+                List.of(new ContactCap(2, 7, null)),
                 "other",
                 DAY,
                 List.of(releaseOn(1, 1, READY), release(2, READY), release(3, PENDING)));
