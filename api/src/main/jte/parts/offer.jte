@@ -17,5 +17,6 @@
   </div>
   @template.parts.channel(label = "Its channel", name = row + ".channel", value = offer.channel(), none = "that of the campaign")
   @template.parts.exclusions(name = row + ".exclude", rules = offer.exclude(), segments = choices.segments(), add = "Close this offer to some")
+  @template.parts.fileLayout(saved = offer.layout(), sources = choices.sources(), name = row + ".layout", title = "A file and a layout of its own")
   <button type="button" class="plain" data-remove>Remove this offer</button>
 </fieldset>

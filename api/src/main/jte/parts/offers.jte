@@ -13,7 +13,7 @@
     @template.parts.offer(row = "offers.n" + i, name = offers.get(i).getKey(), offer = offers.get(i).getValue(), choices = choices)
   @endfor
 `, blank = @`
-  @template.parts.offer(row = "offers.nN", name = "", offer = new Offer("", "", null, null, List.of(), null), choices = choices)
+  @template.parts.offer(row = "offers.nN", name = "", offer = new Offer("", "", null, null, List.of(), null, null), choices = choices)
 `)
 @template.parts.rows(add = "Add a shared limit", rows = @`
   @for(int i = 0; i < limits.size(); i++)

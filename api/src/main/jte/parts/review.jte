@@ -30,6 +30,6 @@
     <tbody>@for(var row : sample.rows())<tr>@for(int i = 0; i < row.size(); i++)<td>${sample.columns().get(i).equals("score") && row.get(i) != null ? Numbers.score(Double.valueOf(row.get(i))) : row.get(i)}</td>@endfor</tr>@endfor</tbody>
   </table>
 </div>
-@if(review.laidOut() != null)<h2>As the file has them</h2>@template.parts.file(file = review.laidOut())@endif
+@template.parts.files(files = review.files())
 <h2>The rules</h2>
 @template.parts.rules(campaign = release.definition(), settings = review.settings())

@@ -28,8 +28,9 @@
   @if(cut.budget() != null)<li>A budget of ${Numbers.money(cut.budget())}.</li>@endif
   <li>@if(campaign.control() != null)A control of ${Display.text(campaign.control())}.@else No control.@endif</li>
   @if(!campaign.cells().isEmpty())<li>Cells: ${Display.cells(campaign.cells())}.</li>@endif
-  @if(campaign.layout() != null)
-    @for(var lookup : campaign.layout().lookups().entrySet())<li>The file takes ${String.join(", ", lookup.getValue())} from source ${lookup.getKey()}.</li>@endfor
-    @if(campaign.layout().seeds() != null)<li>The rows of source ${campaign.layout().seeds()} are added as seeds.</li>@endif
-  @endif
+  @for(var group : campaign.fileGroups())
+    !{var file = group.owner() == null ? "the file" : "the file of offer " + group.owner();}
+    @for(var lookup : group.layout().lookups().entrySet())<li>Source ${lookup.getKey()} fills ${String.join(", ", lookup.getValue())} in ${file}.</li>@endfor
+    @if(group.layout().seeds() != null)<li>The rows of source ${group.layout().seeds()} are added to ${file} as seeds.</li>@endif
+  @endfor
 </ul>

@@ -810,7 +810,7 @@ paths:
           content:
             text/csv: {schema: {type: string}}
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
-            application/zip: {schema: {type: string, format: binary, description: 'With file_per, the files and their manifest'}}
+            application/zip: {schema: {type: string, format: binary, description: 'With file_per or a layout for an offer, the files and their manifest'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/runs/{id}/evaluations:
     parameters: [$ref: '#/components/parameters/id']
@@ -1791,6 +1791,7 @@ components:
         value: {type: string, description: A number or an expression over the kept columns}
         cost: {type: number}
         capacity: {type: string, example: 15%}
+        layout: {$ref: '#/components/schemas/Layout'}
         channel: {$ref: '#/components/schemas/Channel'}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     Exclusion:
@@ -1922,6 +1923,7 @@ components:
         settings: {$ref: '#/components/schemas/Settings'}
         sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
         laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds, text and warnings'}
+        laid_out_by_offer: {type: object, additionalProperties: true, description: The same for each offer that has its own layout}
         changes:
           type: object
           nullable: true

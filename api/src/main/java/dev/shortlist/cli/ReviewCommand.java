@@ -32,15 +32,17 @@ final class ReviewCommand extends Subcommand {
     }
 
     private static String text(ReleaseView release, Review review) {
-        Review.LaidOut laidOut = review.laidOut();
+
         return CampaignText.of(release) + "\nThe campaign's rules\n"
                 + Json.yaml(release.definition()).indent(2) + "\nThe workspace's settings\n"
                 + Json.yaml(review.settings()).indent(2)
                 + "\nA sample\n" + table(review.sample())
-                + (laidOut == null
-                        ? ""
-                        : "\nAs exported, with " + laidOut.seeds() + " seed rows\n" + table(laidOut.sample())
-                                + CampaignText.warnings(laidOut.warnings()))
+                + review.files().byHeading().entrySet().stream()
+                        .map(file -> "\n" + file.getKey() + ", with "
+                                + file.getValue().seeds() + " seed rows\n"
+                                + table(file.getValue().sample())
+                                + CampaignText.warnings(file.getValue().warnings()))
+                        .collect(joining())
                 + "\n" + changes(release, review.changes())
                 + (release.isPending()
                         ? "\nTo approve this very list: shortlist approve " + release.release() + " --checksum "

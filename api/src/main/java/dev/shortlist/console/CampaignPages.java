@@ -107,7 +107,7 @@ record CampaignPages(Services services, CampaignService campaigns) {
 
     private void sampleFile(PageContext view) {
         Work.Preview asked = previewIn(view);
-        view.showResult("file", new Work.SampleFile(asked.campaign(), asked.request()), Review.LaidOut.class);
+        view.showResult("files", new Work.SampleFile(asked.campaign(), asked.request()), Review.Files.class);
     }
 
     /** Builds a preview request from the form. An unedited form previews the saved campaign, because the form cannot express every definition exactly. */
@@ -158,19 +158,28 @@ record CampaignPages(Services services, CampaignService campaigns) {
         }
     }
 
-    /**
-     * Converts the form to a campaign definition. The form fields for one export column become a plain column name if they give one, and an
-     * empty constant if they are all blank.
-     */
+    /** Converts the form to a campaign definition. */
     private static ObjectNode asRules(ObjectNode form) {
         form.remove("scores_from");
-        if (form.at("/layout/columns") instanceof ObjectNode columns) {
+        convertColumns(form, "layout.columns");
+        form.path("offers").forEach(offer -> convertColumns(offer, "offers"));
+        return form;
+    }
+
+    /**
+     * Converts the columns of a campaign's or an offer's layout. The form fields for one column become a plain column name if they
+     * give one, and an empty constant if they are all blank.
+     *
+     * @param control the group of controls beside which a mistake is shown
+     */
+    private static void convertColumns(JsonNode owner, String control) {
+        if (owner.at("/layout/columns") instanceof ObjectNode columns) {
             for (String heading : ImmutableList.copyOf(columns.fieldNames())) {
                 JsonNode column = columns.get(heading);
                 if (column.has("column") && column.size() > 1) {
                     throw ShortlistException.invalid(
                                     "Give " + Names.quote(heading) + " just one of: column, fixed text or codes.")
-                            .at(FieldPath.DOCUMENT.at("layout.columns"), "");
+                            .at(FieldPath.DOCUMENT.at(control), "");
                 }
                 columns.set(
                         heading,
@@ -179,6 +188,5 @@ record CampaignPages(Services services, CampaignService campaigns) {
                                 : column.isEmpty() ? Json.object().put("constant", "") : column);
             }
         }
-        return form;
     }
 }

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  * controls are left out.
  */
 final class Form {
-    private static final Pattern NAME = Pattern.compile("(\\w{1,40}(?:\\.\\w{1,40}){0,5})(\\[]|\\[\\*]|\\{}|)");
+    private static final Pattern NAME = Pattern.compile("(\\w{1,40}(?:\\.\\w{1,40}){0,6})(\\[]|\\[\\*]|\\{}|)");
 
     /** The controls whose values are not trimmed, because a single space is a valid value for them. */
     private static final Set<String> VERBATIM = Set.of("separator", "constant");

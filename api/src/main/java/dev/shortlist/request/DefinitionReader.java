@@ -22,7 +22,6 @@ import dev.shortlist.service.Services;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -76,13 +75,14 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
     private static Campaign campaign(Services services, String name, Fields fields) {
         Campaign campaign =
                 Campaign.read(fields, services.campaigns().knownNames().withCampaign(name), Path.of(""));
-        Optional.ofNullable(campaign.layout())
-                .ifPresent(layout -> layout.lookups()
+        campaign.fileGroups()
+                .forEach(group -> group.layout()
+                        .lookups()
                         .forEach((source, columns) -> ifThere(
                                 services.engine(),
                                 source,
-                                table -> columns.forEach(
-                                        column -> fields.attempt("layout", () -> table.column(column))))));
+                                table -> columns.forEach(column -> fields.attempt(
+                                        group.owner() == null ? "layout" : "offers", () -> table.column(column))))));
         return campaign;
     }
 

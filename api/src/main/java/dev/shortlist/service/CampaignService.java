@@ -198,16 +198,18 @@ public final class CampaignService extends DefinedKind<Campaign> {
     }
 
     /** Checks the caller's permission, and returns a task that formats a few rows of the list in the campaign's layout. */
-    public Supplier<Review.LaidOut> sampleFile(Caller caller, String name, PreviewRequest request) {
+    public Supplier<Review.Files> sampleFile(Caller caller, String name, PreviewRequest request) {
         caller.may().seeCustomers().require();
         return () -> {
             Campaign rules = rulesOf(name, request);
-            if (rules.layout() == null) {
+            if (rules.layouts().isEmpty()) {
                 throw ShortlistException.invalid(
-                        "There is no layout, so the file has the key, score, rank, kept columns and cell. Fill in a layout to see its sample.");
+                        "There is no layout, so the file has the list's own columns. Fill in a layout to see its sample.");
             }
-            Review.LaidOut sample = releaser.sampleFile(name, rules, request.date(), caller::read);
-            int rows = sample.sample().rows().size();
+            Review.Files sample = releaser.sampleFiles(name, rules, request.date(), caller::read);
+            int rows = sample.byHeading().values().stream()
+                    .mapToInt(file -> file.sample().rows().size())
+                    .sum();
             audit.record(caller, "sampled", new Ref(name(), Names.shorten(name)), rows + " rows of its file");
             return sample;
         };

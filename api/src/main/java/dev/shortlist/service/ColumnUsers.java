@@ -17,7 +17,6 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Table;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +61,8 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
         campaigns.definitions().list().forEach(entry -> {
             Campaign campaign = entry.definition();
             String user = "campaign " + entry.name();
-            Optional.ofNullable(campaign.layout())
-                    .ifPresent(layout -> names.putAll(user, layout.lookups().getOrDefault(source, List.of())));
+            campaign.layouts()
+                    .forEach(layout -> names.putAll(user, layout.lookups().getOrDefault(source, List.of())));
             if (campaign.runChoice() instanceof RunChoice.OfSegment latest
                     && engine.segments().get(latest.segment()).source().equals(source)) {
                 campaigns.settings().allExclusionsOf(campaign).stream()

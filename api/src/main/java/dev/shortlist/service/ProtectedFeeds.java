@@ -87,18 +87,18 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                 allCampaigns()
                         .filter(campaign -> campaign.schedule() != null
                                 && campaign.schedule().exportsList())
-                        .flatMap(campaign -> Stream.ofNullable(campaign.layout()))
+                        .flatMap(campaign -> campaign.layouts().stream())
                         .flatMap(layout -> Stream.ofNullable(layout.seeds()))
                         .map(Ref::source));
     }
 
     /** Returns the sources that a release's export has yet to read. A release from catalog V7 did not store its seed addresses (own staff), so every export reads their source. */
     private static Stream<Ref> unsentSources(Release release) {
-        return Stream.ofNullable(release.frozen().campaign().layout())
-                .flatMap(layout -> release.exports().isEmpty()
-                        ? layout.sources()
-                        : Stream.ofNullable(layout.seeds())
-                                .filter(unused -> release.frozen().seeds() == null)
+        return release.frozen().campaign().fileGroups().stream()
+                .flatMap(group -> release.exports().isEmpty()
+                        ? group.layout().sources()
+                        : Stream.ofNullable(group.layout().seeds())
+                                .filter(unused -> release.frozen().seedsOf(group) == null)
                                 .map(Ref::source));
     }
 

@@ -121,7 +121,7 @@ class ConsoleWeekIT extends BrowserTest {
         openAs(admin, "/");
         look("home", "Waiting for your approval");
         follow("Release 1");
-        look("approval", "As the file has them");
+        look("approval", "As exported");
         page.setViewportSize(390, 700);
         submit("Approve");
         see("Approved by the-admin");

@@ -32,10 +32,7 @@ public final class Download implements Destination, AutoCloseable {
     public Written write(OutgoingList list, Gate gate) {
         List<WrittenFile> files = list.files().stream()
                 .map(each -> draft.write(
-                        requireNonNullElse(each.name(), list.subject().name()) + format.extension(),
-                        each,
-                        format,
-                        out -> list.csv().writeInParallel(each.rows(), out)))
+                        requireNonNullElse(each.name(), list.subject().name()) + format.extension(), each, format))
                 .toList();
         WrittenFile sent = list.isSplit() ? zip(new Manifest(list.subject(), files)) : files.get(0);
         Written written = new Written(files, sent.sha256(), null);
@@ -44,7 +41,8 @@ public final class Download implements Destination, AutoCloseable {
                 ? "application/zip"
                 : switch (format) {
                     case CSV ->
-                        "text/csv; charset=" + list.csv().encoding().name().toLowerCase(Locale.ROOT);
+                        "text/csv; charset="
+                                + list.files().get(0).csv().encoding().name().toLowerCase(Locale.ROOT);
                     case XLSX -> "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
                     case PARQUET -> "application/vnd.apache.parquet";
                 };

@@ -103,14 +103,13 @@ public final class Draft implements AutoCloseable {
         return folder;
     }
 
-    /** @param csv writes the file's content if the format is CSV */
-    WrittenFile write(String name, ListFile file, ListFormat format, Content csv) {
+    WrittenFile write(String name, ListFile file, ListFormat format) {
         return write(
                 name,
                 file.count(),
                 file.seeds(),
                 switch (format) {
-                    case CSV -> csv;
+                    case CSV -> out -> file.csv().writeInParallel(file.rows(), out);
                     case XLSX ->
                         out -> {
                             Xlsx.write(file, out);

@@ -140,11 +140,7 @@ public final class FileDestination implements Destination {
                                     " is a folder, so the list's file cannot take that name. Move the folder, or name another place."));
                 }
                 draft.adopt(name, outbox);
-                files.add(draft.write(
-                        name,
-                        file,
-                        requireNonNullElse(named, ListFormat.CSV),
-                        out -> list.csv().writeInParallel(file.rows(), out)));
+                files.add(draft.write(name, file, requireNonNullElse(named, ListFormat.CSV)));
             }
             List<String> names = new ArrayList<>(Lists.transform(files, WrittenFile::file));
             String checksum = files.get(0).sha256();

@@ -1,30 +1,34 @@
 package dev.shortlist.export;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.RowSource;
 import java.util.List;
 
 /**
  * A list that is about to be exported.
  *
- * @param files one or more files, all with the same columns
- * @param csv the separator and encoding for CSV output
+ * @param files one or more files, whose columns and formats may differ
  */
-public record OutgoingList(List<ListFile> files, Csv csv, Manifest.Subject subject) {
-
+public record OutgoingList(List<ListFile> files, Manifest.Subject subject) {
     /** One file of plain CSV. */
     public static OutgoingList of(RowSource rows, long count, Manifest.Subject subject) {
-        return new OutgoingList(List.of(new ListFile(null, rows, count, 0)), Csv.PLAIN, subject);
+        return new OutgoingList(List.of(new ListFile(null, rows, Csv.PLAIN, count, 0)), subject);
     }
 
     boolean isSplit() {
         return files.get(0).name() != null;
     }
 
-    /** Concatenates the rows of all the list's files, for a destination such as a table that cannot be split into files. */
+    /** Concatenates the rows of all the list's files, for a destination such as a table that cannot be split into files. Throws if their columns differ. */
     public ListFile joined() {
+        if (files.stream().map(file -> file.rows().fields()).distinct().count() > 1) {
+            throw ShortlistException.invalid(
+                    "The offers' layouts have different columns, so the list cannot be one table or one Parquet folder. Export it as CSV or Excel files.");
+        }
         return new ListFile(
                 null,
                 RowSource.concat(files.stream().map(ListFile::rows).toList()),
+                files.get(0).csv(),
                 files.stream().mapToLong(ListFile::count).sum(),
                 files.stream().mapToLong(ListFile::seeds).sum());
     }

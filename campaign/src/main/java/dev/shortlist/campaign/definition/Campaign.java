@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
@@ -83,8 +84,19 @@ public record Campaign(
                 fields.object("schedule", schedule -> Schedule.read(schedule, base, known.zone())));
         campaign.checkCells(fields);
         campaign.checkOffers(fields);
-        if (campaign.layout != null) {
-            campaign.layout.checkAgainst(campaign.variants(), fields);
+        FileGroup.check(campaign, fields);
+        if (campaign.schedule != null
+                && campaign.schedule.outTable() != null
+                && campaign.layouts().stream()
+                                .map(layout -> layout.columns() == null
+                                        ? List.of()
+                                        : List.copyOf(layout.columns().keySet()))
+                                .distinct()
+                                .count()
+                        > 1) {
+            fields.problem(
+                    "schedule",
+                    "out_table takes one set of columns, and the offers' layouts differ. Write to files with out.");
         }
         if (campaign.schedule != null && campaign.runChoice instanceof RunChoice.Fixed) {
             fields.problem("schedule", "a schedule scores afresh each time, so it needs a segment and not a run.");
@@ -190,6 +202,16 @@ public record Campaign(
                         ? Stream.of(new Variant(null, cell))
                         : offers().keySet().stream().map(offer -> new Variant(offer, cell)))
                 .toList();
+    }
+
+    /** Returns the exported files grouped by layout, or an empty list if neither the campaign nor an offer has a layout. */
+    public List<FileGroup> fileGroups() {
+        return FileGroup.allOf(this);
+    }
+
+    /** Returns the layouts that the exported files use. */
+    public List<Layout> layouts() {
+        return Lists.transform(fileGroups(), FileGroup::layout);
     }
 
     /** Returns the models whose latest runs the campaign needs. The list is empty if the campaign names a fixed run. */

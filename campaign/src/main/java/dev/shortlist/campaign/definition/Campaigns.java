@@ -170,14 +170,12 @@ public final class Campaigns {
                 requireHighestFirst(name, engine.models().resolve(offer.model()).rankBy(), offer.model());
                 requireKept(name, offer, latest.segment());
             });
-            Optional.ofNullable(campaign.layout())
-                    .ifPresent(layout -> requireOwnColumns(layout, campaign, latest.segment()));
+            campaign.layouts().forEach(layout -> requireOwnColumns(layout, campaign, latest.segment()));
         } else {
             refs.add(Ref.run(runsOf(campaign).lead().id()));
         }
         needs(campaign.allExclusions()).forEach(refs::add);
-        Layout layout = campaign.layout();
-        if (layout != null) {
+        for (Layout layout : campaign.layouts()) {
             layout.lookups().forEach(this::requireOffered);
             layout.sources().forEach(refs::add);
         }

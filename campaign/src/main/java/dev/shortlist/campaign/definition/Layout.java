@@ -11,6 +11,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
 import dev.shortlist.source.CsvSettings;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +34,11 @@ public record Layout(
         @JsonProperty("columns") @Nullable Map<String, LayoutColumn> columns,
         @JsonProperty("seeds") @Nullable String seeds,
         @JsonProperty("file_per") @Nullable String filePer) {
-    private static final String BY_OFFER = "offer";
+    /** The list's own columns as plain CSV. */
+    public static final Layout DEFAULT = new Layout(null, null, null, null, null);
+
+    static final String BY_OFFER = "offer";
+    static final String BY_CELL = "cell";
     private static final int MAX_COLUMNS = 200;
 
     static Layout read(Fields fields, KnownNames known) {
@@ -47,7 +52,7 @@ public record Layout(
                 fields.object("columns", columns -> readColumns(columns, known)),
                 fields.checked("seeds", name -> Ref.source(name).requireAmong(known.sources())),
                 fields.text("file_per"));
-        if (layout.filePer != null && !List.of(BY_OFFER, "cell").contains(layout.filePer)) {
+        if (layout.filePer != null && !List.of(BY_OFFER, BY_CELL).contains(layout.filePer)) {
             fields.problem("file_per", "file_per is offer or cell.");
         }
         return layout;
@@ -107,12 +112,17 @@ public record Layout(
                 fields.object("code", codes -> Maps.toMap(codes.keys(), codes::verbatim)));
     }
 
-    /** Reports a problem for each per-offer code column or {@code file_per} setting that does not fit the campaign's offers and test cells. */
-    void checkAgainst(List<Variant> variants, Fields campaign) {
+    /**
+     * Returns each code column or {@code file_per} setting that does not fit the campaign, in words that follow "the layout".
+     *
+     * @param variants the offers and test cells that this layout is used for, out of {@code all} that the campaign has
+     */
+    List<String> faultsAgainst(List<Variant> variants, List<Variant> all) {
+        List<String> faults = new ArrayList<>();
         if (BY_OFFER.equals(filePer) && variants.get(0).offer() == null) {
-            campaign.problem("layout", "the layout has a file for each offer, and the campaign has no offers.");
+            faults.add(" has a file for each offer, and the campaign has no offers.");
         }
-        List<String> names = variants.stream()
+        List<String> names = all.stream()
                 .flatMap(variant -> variant.names().stream())
                 .distinct()
                 .toList();
@@ -120,22 +130,18 @@ public record Layout(
             if (column instanceof LayoutColumn.Code codes) {
                 codes.code().keySet().stream()
                         .filter(name -> !names.contains(name))
-                        .forEach(name -> campaign.problem(
-                                "layout",
-                                "the layout's column " + heading + " has a code for " + Names.quote(name)
-                                        + ", which is not an offer or a cell. " + Names.hint(name, names)));
+                        .forEach(name -> faults.add("'s column " + heading + " has a code for " + Names.quote(name)
+                                + ", which is not an offer or a cell. " + Names.hint(name, names)));
                 List<String> lacking = variants.stream()
                         .filter(variant -> codes.of(variant).isEmpty())
                         .map(variant -> variant.names().get(0))
                         .toList();
                 if (!lacking.isEmpty()) {
-                    campaign.problem(
-                            "layout",
-                            "the layout's column " + heading + " has no code for " + Names.list(lacking)
-                                    + ". Add them.");
+                    faults.add("'s column " + heading + " has no code for " + Names.list(lacking) + ". Add them.");
                 }
             }
         });
+        return faults;
     }
 
     public Csv csv() {
@@ -147,11 +153,6 @@ public record Layout(
     /** Returns the layout's columns by heading, or the list's default columns {@code own} if the layout defines none. */
     public Map<String, LayoutColumn> columnsFor(List<String> own) {
         return columns != null ? columns : Maps.toMap(own, name -> new LayoutColumn.Reference(null, name));
-    }
-
-    /** Returns the name of the file for the customers with this offer and test cell, or null if the layout has a single file. */
-    public @Nullable String fileOf(Variant variant) {
-        return filePer == null ? null : filePer.equals(BY_OFFER) ? variant.offer() : variant.cell();
     }
 
     /**

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param capacity the most customers who may be sent the offer, as a count or a percentage of the eligible customers
  * @param exclude the exclusions that apply to this offer only
  * @param channel null if the offer goes out by its campaign's channel
+ * @param layout the layout of the offer's own files, in place of the campaign's; null to use the campaign's
  */
 public record Offer(
         @JsonProperty("model") String model,
@@ -29,7 +30,8 @@ public record Offer(
         @JsonProperty("cost") @Nullable BigDecimal cost,
         @JsonProperty("capacity") @Nullable Portion capacity,
         @JsonProperty("exclude") List<Exclusion> exclude,
-        @JsonProperty("channel") @Nullable Channel channel) {
+        @JsonProperty("channel") @Nullable Channel channel,
+        @JsonProperty("layout") @Nullable Layout layout) {
     private static final int MAX_COST_DECIMALS = 6;
 
     static Offer read(Fields fields, KnownNames known) {
@@ -48,7 +50,8 @@ public record Offer(
                 fields.parsed("cost", Offer::parseCost),
                 fields.parsed("capacity", Portion::parse),
                 Exclusion.readAll(fields, known),
-                Channel.read(fields));
+                Channel.read(fields),
+                fields.object("layout", layout -> Layout.read(layout, known)));
     }
 
     /** Returns the value of a response if it is a plain number, or null if it is an expression over columns. */

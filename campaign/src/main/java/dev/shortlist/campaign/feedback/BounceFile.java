@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.feedback;
 
+import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.history.Release;
@@ -17,19 +18,20 @@ record BounceFile(ScoringEngine engine, Release release) {
 
     /** Returns the text of each row's key, which is null for a blank key. */
     StoredRows copyKeys(SourceDefinition file, String directory) {
-        Layout layout = release.frozen().campaign().layout();
+        List<Layout> layouts = release.frozen().campaign().layouts();
         String key = release.frozen().selected().key().name();
         List<String> names = Stream.concat(
-                        Stream.of(key), layout == null ? Stream.empty() : layout.headingsOfKey(key).stream())
+                        Stream.of(key), layouts.stream().flatMap(layout -> layout.headingsOfKey(key).stream()))
                 .distinct()
                 .toList();
         CsvSettings stated = file.csv();
-        List<CsvSettings> spellings = layout == null
-                ? List.of(stated)
-                : List.of(
-                        stated,
-                        stated.or(new CsvSettings(null, layout.encoding(), null, null)),
-                        stated.or(new CsvSettings(layout.separator(), layout.encoding(), null, null)));
+        List<CsvSettings> spellings = Streams.concat(
+                        Stream.of(stated),
+                        layouts.stream().map(layout -> stated.or(new CsvSettings(null, layout.encoding(), null, null))),
+                        layouts.stream()
+                                .map(layout ->
+                                        stated.or(new CsvSettings(layout.separator(), layout.encoding(), null, null))))
+                .toList();
         List<ShortlistException> failures = new ArrayList<>();
         for (CsvSettings spelling : spellings) {
             try {

@@ -1,5 +1,8 @@
 package dev.shortlist.campaign.history;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
@@ -16,18 +19,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out at an export or bounced.
  *
+ * @param offers the only offers whose recipients count; null for all
  * @param sample the ranks of the only recipients to visit, in order; null for all
  */
 public record Recipients(
         DecisionTable selected,
         List<DecisionTable> leftOut,
+        @Nullable List<String> offers,
         @Nullable List<Long> sample) implements Serializable {
     public Recipients(DecisionTable selected, List<DecisionTable> leftOut) {
-        this(selected, leftOut, null);
+        this(selected, leftOut, null, null);
     }
 
     public Recipients only(List<Long> ranks) {
-        return new Recipients(selected, leftOut, ranks);
+        return new Recipients(selected, leftOut, offers, ranks);
+    }
+
+    /** Returns the recipients who are in a group's files. */
+    public Recipients in(FileGroup group) {
+        return new Recipients(selected, leftOut, group.offers(), sample);
     }
 
     /** Visits the recipients with ranks from {@code first} to {@code last}, in rank order. */
@@ -43,7 +53,10 @@ public record Recipients(
                 .map(Decision::key)
                 .collect(Collectors.toSet());
         selected.forRanks(folder, first, last, decision -> {
-            if (decision.outcome() == Decision.Outcome.SELECTED && !gone.contains(decision.key())) {
+            if (decision.outcome() == Decision.Outcome.SELECTED
+                    && !gone.contains(decision.key())
+                    && (offers == null
+                            || offers.contains(requireNonNull(decision.given()).offer()))) {
                 action.accept(decision);
             }
         });
@@ -52,7 +65,11 @@ public record Recipients(
     /** Returns the recipients' decisions as a Dataset. */
     public Dataset<Row> dataset(ScoringEngine engine) {
         Dataset<Row> all = engine.dataset(selected.rows())
-                .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
+                .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()))
+                .where(
+                        offers == null
+                                ? functions.lit(true)
+                                : functions.col(Release.OFFER).isInCollection(offers));
         if (leftOut.isEmpty()) {
             return all;
         }

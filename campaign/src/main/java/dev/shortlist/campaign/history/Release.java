@@ -1,14 +1,17 @@
 package dev.shortlist.campaign.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.definition.Offer;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.ledger.LedgerEntry;
@@ -64,6 +67,7 @@ public record Release(
      *     made the release
      * @param rescued with offers, the candidates whom only another run than {@code run} scored
      * @param seeds null if the layout has no seed addresses (the sender's own staff), or if the release was made before catalog V8
+     * @param offerSeeds by offer, the seed addresses of each offer that has a layout of its own with seeds
      * @param erased how many erased customers would otherwise still be on the list
      */
     @RecordBuilder
@@ -84,6 +88,10 @@ public record Release(
             List<StoredRows.Part> rescued,
 
             @JsonProperty("seeds") @Nullable StoredRows seeds,
+
+            @JsonProperty("offer_seeds") @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            Map<String, StoredRows> offerSeeds,
+
             @JsonProperty("erased") long erased)
             implements ReleaseFrozenBuilder.With {
         /** The release's files that pruning deletes: all that the contact history does not need. */
@@ -91,8 +99,26 @@ public record Release(
             return Streams.concat(
                             others.rows().parts().stream(),
                             rescued.stream(),
-                            Stream.ofNullable(seeds).flatMap(rows -> rows.parts().stream()))
+                            allSeeds().flatMap(rows -> rows.parts().stream()))
                     .map(StoredRows.Part::file);
+        }
+
+        /** Returns the seed addresses that are stored for a group of files, or null if none are. */
+        public @Nullable StoredRows seedsOf(FileGroup group) {
+            return group.owner() == null ? seeds : offerSeeds.get(group.owner());
+        }
+
+        public Frozen withSeedsOf(FileGroup group, StoredRows rows) {
+            return group.owner() == null
+                    ? withSeeds(rows)
+                    : withOfferSeeds(ImmutableMap.<String, StoredRows>builder()
+                            .putAll(offerSeeds)
+                            .put(group.owner(), rows)
+                            .buildKeepingLast());
+        }
+
+        Stream<StoredRows> allSeeds() {
+            return Stream.concat(Stream.ofNullable(seeds), offerSeeds.values().stream());
         }
 
         /** Returns the id of every run that the release selected from. */

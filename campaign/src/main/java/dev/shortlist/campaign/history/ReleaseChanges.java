@@ -85,7 +85,7 @@ public record ReleaseChanges(Catalog catalog, Folder folder, Releases releases) 
                 .toList();
         return Streams.concat(
                         frozen.runs().stream().map(Ref::run),
-                        Stream.ofNullable(frozen.campaign().layout()).flatMap(Layout::sources),
+                        frozen.campaign().layouts().stream().flatMap(Layout::sources),
                         Exclusion.segmentsOf(consents).map(Ref::segment))
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.history;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
@@ -25,7 +26,9 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         release.pruned()
                                 ? Stream.<RowEraser.Target>empty()
                                 : Streams.concat(
-                                        seeds().flatMap(rows -> RowEraser.Target.of(home, rows, RowEraser.Kind.PLAIN)),
+                                        release.frozen()
+                                                .allSeeds()
+                                                .flatMap(rows -> RowEraser.Target.of(home, rows, RowEraser.Kind.PLAIN)),
                                         RowEraser.Target.of(
                                                 home, release.frozen().others().rows(), RowEraser.Kind.PLAIN),
                                         RowEraser.Target.of(home, rescued(), RowEraser.Kind.RANKED)))
@@ -41,7 +44,8 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
     /** Returns how many erased customers were in this export of the release, or among the release's seeds. */
     public long erasedIn(Export export, Copies copies) {
         return listed(copies, release.recipientsOf(export).leftOut().stream())
-                + seeds().mapToLong(copies::removedFrom).sum();
+                + Copies.union(release.frozen().allSeeds().flatMap(copies::of), RowEraser.Copy::keys)
+                        .getLongCardinality();
     }
 
     /** Points the catalog at the erasure's copies of the files. The release's waterfall totals do not change. */
@@ -53,9 +57,9 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         release.pruned()
                                 ? frozen.rescued()
                                 : copies.of(rescued(), RowEraser.Kind.RANKED).parts())
-                .withSeeds(seeds().findFirst()
-                        .map(rows -> copies.of(rows, RowEraser.Kind.PLAIN))
-                        .orElse(null))
+                .withSeeds(frozen.seeds() == null ? null : copies.of(frozen.seeds(), RowEraser.Kind.PLAIN))
+                .withOfferSeeds(
+                        Maps.transformValues(frozen.offerSeeds(), rows -> copies.of(rows, RowEraser.Kind.PLAIN)))
                 .withErased(frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
         replace("withholdings", Lists.transform(release.withholdings(), Withholding::decisions), copies);
         replace("bounces", Lists.transform(release.bounces(), Bounces::decisions), copies);
@@ -73,10 +77,6 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         Copies.union(copies.of(release.frozen().selected().rows()), RowEraser.Copy::selected),
                         Copies.union(leftOut.flatMap(table -> copies.of(table.rows())), RowEraser.Copy::ranks))
                 .getLongCardinality();
-    }
-
-    private Stream<StoredRows> seeds() {
-        return Stream.ofNullable(release.frozen().seeds());
     }
 
     private StoredRows rescued() {

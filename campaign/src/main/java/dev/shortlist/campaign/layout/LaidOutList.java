@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.LayoutColumn;
 import dev.shortlist.campaign.definition.Variant;
@@ -14,8 +15,6 @@ import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.ListFile;
-import dev.shortlist.export.Manifest;
-import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
@@ -48,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LaidOutList {
     /** @param warnings the warnings about the seed addresses (the sender's own staff) */
-    public record Result(OutgoingList list, List<String> warnings) {}
+    public record Result(List<ListFile> files, List<String> warnings) {}
 
     /** Writes rows to one new Parquet file for each file of the list that gets any. */
     private record Writer(Folder folder, String directory, List<OutputColumn> columns, Map<Variant, Integer> fileOf)
@@ -85,6 +84,7 @@ public final class LaidOutList {
 
     private final Audience audience;
     private final Candidates candidates;
+    private final FileGroup group;
     private final Layout layout;
     private final List<Variant> variants;
     private final List<Lookup> lookups;
@@ -93,19 +93,25 @@ public final class LaidOutList {
     /** Where the test cell is in a row of the audience. The offer, if there is one, comes just before it. */
     private final int cellPlace;
 
-    /** @param recipients each of them who lacks a row in one of the look-ups is left out */
+    /** @param recipients the recipients who are in the group's files; each of them who lacks a row in one of the look-ups is left out */
     public LaidOutList(
-            ScoringEngine engine, Release release, Candidates candidates, Recipients recipients, List<Lookup> lookups) {
+            ScoringEngine engine,
+            Release release,
+            FileGroup group,
+            Candidates candidates,
+            Recipients recipients,
+            List<Lookup> lookups) {
         this.candidates = candidates;
         this.lookups = lookups;
         audience = new Audience(release.candidates(engine), recipients);
         own = release.columns(engine);
         cellPlace = Scores.FIRST_KEPT + Integer.signum(recipients.selected().offers());
-        layout = requireNonNull(release.frozen().campaign().layout());
-        variants = release.frozen().campaign().variants();
+        this.group = group;
+        layout = group.layout();
+        variants = group.variants();
     }
 
-    public Result write(Seeds seeds, Manifest.Subject subject, String directory) {
+    public Result write(Seeds seeds, String directory) {
         List<OutputColumn> columns = layout.columnsFor(own).entrySet().stream()
                 .map(column -> bind(column.getKey(), column.getValue()))
                 .map(column -> seeds.placeFor(column.field().name())
@@ -114,11 +120,11 @@ public final class LaidOutList {
                 .toList();
         // A seed address (the sender's own staff) gets the first offer and test cell of its file.
         Map<@Nullable String, Variant> firstByFile = new LinkedHashMap<>();
-        variants.forEach(variant -> firstByFile.putIfAbsent(layout.fileOf(variant), variant));
+        variants.forEach(variant -> firstByFile.putIfAbsent(group.fileOf(variant), variant));
         List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());
         Folder folder = audience.scores().folder();
         Writer writer = new Writer(
-                folder, directory, columns, Maps.toMap(variants, variant -> names.indexOf(layout.fileOf(variant))));
+                folder, directory, columns, Maps.toMap(variants, variant -> names.indexOf(group.fileOf(variant))));
 
         List<Map<Integer, StoredRows.Part>> parts = new ArrayList<>(writeCustomers(writer));
         parts.add(writer.write(out -> firstByFile
@@ -138,9 +144,10 @@ public final class LaidOutList {
                             .toList());
             RowSource rows =
                     new RowSource.FromReader(fields, keyColumn, stored.parts().size(), stored.in(folder)::read);
-            files.add(new ListFile(name, rows, stored.count(), seeds.rows().size()));
+            files.add(new ListFile(
+                    name, rows, layout.csv(), stored.count(), seeds.rows().size()));
         }
-        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(seeds));
+        return new Result(files, warnings(seeds));
     }
 
     private List<Map<Integer, StoredRows.Part>> writeCustomers(Writer writer) {

@@ -42,17 +42,20 @@ import scala.Tuple2;
  *
  * @param fields the columns, as the layout names them
  * @param rows for each partition of the run, the packed cells of each recipient who has a row, and null for everyone else
+ * @param wanted how many recipients were looked up
  * @param found how many recipients have a row, and {@code blank} how many of those rows have no value in any of the columns
  * @param size how many rows of the whole source have a key
  */
-public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, long found, long blank, long size) {
+public record Lookup(
+        String source, List<Field> fields, JavaRDD<byte[][]> rows, long wanted, long found, long blank, long size) {
     private static final int RECIPIENTS = 0;
     private static final int ROWS = 1;
 
     /** @param ambiguous the keys that have rows that differ */
-    private record Summary(long found, long blank, TextTally ambiguous) implements Serializable {
+    private record Summary(long wanted, long found, long blank, TextTally ambiguous) implements Serializable {
         Summary plus(Summary other) {
-            return new Summary(found + other.found, blank + other.blank, ambiguous.add(other.ambiguous));
+            return new Summary(
+                    wanted + other.wanted, found + other.found, blank + other.blank, ambiguous.add(other.ambiguous));
         }
     }
 
@@ -110,7 +113,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
             });
             return cells;
         });
-        return new Lookup(source, fields, rows, summary.found, summary.blank, sourceRows.count());
+        return new Lookup(source, fields, rows, summary.wanted, summary.found, summary.blank, sourceRows.count());
     }
 
     /** Returns the rank and the key of each recipient who has no row in the source, in rank order. */
@@ -143,10 +146,12 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
     }
 
     private static Summary answer(List<Field> fields, Bucket bucket, Replies replies) {
+        long wanted = 0;
         long found = 0;
         long blank = 0;
         TextTally ambiguous = new TextTally();
         for (int key = 0; key < bucket.keys(); key++) {
+            wanted += Iterables.size(bucket.records(RECIPIENTS, key));
             Iterable<ByteBuffer> rows = Iterables.filter(bucket.records(ROWS, key), ByteBuffer::hasRemaining);
             ByteBuffer row = bucket.has(RECIPIENTS, key) ? Iterables.getFirst(rows, null) : null;
             if (row != null && !Iterables.all(rows, row::equals)) {
@@ -161,7 +166,7 @@ public record Lookup(String source, List<Field> fields, JavaRDD<byte[][]> rows, 
                 blank += isBlank(fields, row) ? 1 : 0;
             }
         }
-        return new Summary(found, blank, ambiguous);
+        return new Summary(wanted, found, blank, ambiguous);
     }
 
     /** Opens a source that an export file takes data from, and runs {@code work} on it. Any error is prefixed with "The layout cannot use source" and the source's name. */

@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.layout;
 
 import static dev.shortlist.Texts.formatted;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableMultimap;
@@ -11,6 +10,7 @@ import com.google.common.collect.Multimap;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.LayoutColumn;
 import dev.shortlist.campaign.eligibility.OptOuts;
@@ -59,9 +59,9 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
     private static final Set<String> ONLY_OF_CUSTOMERS = Set.of("score", "rank", Release.CELL, Release.OFFER);
 
     /** Returns the seed addresses (the sender's own staff) stored with the release. If none were stored, they are read from their source as it is now. */
-    public static Seeds of(ScoringEngine engine, Release release) {
+    public static Seeds of(ScoringEngine engine, Release release, FileGroup group) {
         List<String> own = release.columns(engine);
-        Layout layout = requireNonNull(release.frozen().campaign().layout());
+        Layout layout = group.layout();
         Map<String, String> wanted = new LinkedHashMap<>();
         layout.columnsFor(own).forEach((heading, column) -> {
             if (column instanceof LayoutColumn.Reference from
@@ -70,7 +70,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
             }
         });
         Seeds none = new Seeds(wanted, own.get(0), List.of(new Field("", Field.Type.TEXT)), List.of());
-        StoredRows frozen = release.frozen().seeds();
+        StoredRows frozen = release.frozen().seedsOf(group);
         Seeds all = none;
         if (frozen != null) {
             List<@Nullable Object[]> rows = new ArrayList<>();

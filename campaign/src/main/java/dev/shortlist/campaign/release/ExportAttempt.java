@@ -8,7 +8,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedCheck;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -19,6 +19,7 @@ import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.campaign.layout.Audience;
@@ -36,6 +37,7 @@ import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -58,8 +60,8 @@ final class ExportAttempt {
     private final String scratch;
     private ExportRules rules;
 
-    /** The seed addresses (the sender's own staff) to add to every file; null if the campaign has no layout. */
-    private @Nullable Seeds seeds;
+    /** The seed addresses (the sender's own staff) to add to the files of each layout. The map is empty without a layout. */
+    private final Map<FileGroup, Seeds> seeds = new LinkedHashMap<>();
 
     /** The release as it will be once the customers whom this export withholds are stored. */
     private Release release;
@@ -77,7 +79,7 @@ final class ExportAttempt {
     }
 
     Receipt run(Exporter.Consent consent) {
-        seeds = release.frozen().campaign().layout() == null ? null : Seeds.of(engine, release);
+        release.frozen().campaign().fileGroups().forEach(group -> seeds.put(group, Seeds.of(engine, release, group)));
         List<Rule> further = rules.further(exporter);
         if (!further.isEmpty()
                 || (consent == Exporter.Consent.RETEST
@@ -99,7 +101,7 @@ final class ExportAttempt {
                     candidates.run(), rules.settings(), release.frozen().campaign());
             Retest retest = Retest.of(eligibility, release, exporter.campaigns(), candidates, further);
             findings.throwIfBlocked();
-            seeds = seeds == null ? null : seeds.without(findings.optOuts(), candidates);
+            seeds.replaceAll((group, all) -> all.without(findings.optOuts(), candidates));
             if (retest.count() > 0) {
                 DecisionTableWriter writer =
                         new DecisionTableWriter(engine.folder(), withheldDirectory, release.subject());
@@ -111,31 +113,41 @@ final class ExportAttempt {
     private OutgoingList list() {
         Manifest.Subject subject = new Manifest.Subject(release.campaign(), release.id(), release.date());
 
-        Layout layout = release.frozen().campaign().layout();
-        if (layout == null) {
+        if (seeds.isEmpty()) {
             return OutgoingList.of(
                     new Audience(release.candidates(engine), release.recipients()), release.remaining(), subject);
         }
-        LaidOutList.Result laidOut;
+        List<ListFile> files = new ArrayList<>();
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
-            List<Lookup> lookups = new ArrayList<>();
-            layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns, candidates)));
-            laidOut = new LaidOutList(engine, release, candidates, release.recipients(), lookups)
-                    .write(requireNonNull(seeds), subject, scratch);
+            seeds.forEach((group, ownSeeds) -> {
+                List<Lookup> lookups = new ArrayList<>();
+                group.layout()
+                        .lookups()
+                        .forEach((source, columns) -> lookups.add(lookUp(source, columns, group, candidates)));
+                LaidOutList.Result laidOut = new LaidOutList(
+                                engine,
+                                release,
+                                group,
+                                candidates,
+                                release.recipients().in(group),
+                                lookups)
+                        .write(ownSeeds, scratch);
+                laidOut.warnings().forEach(findings::warn);
+                files.addAll(laidOut.files());
+            });
         }
-        laidOut.warnings().forEach(findings::warn);
-        ListFile all = laidOut.list().joined();
         Preconditions.checkState(
-                all.count() - all.seeds() == release.remaining(),
+                files.stream().mapToLong(file -> file.count() - file.seeds()).sum() == release.remaining(),
                 "The layout of release %s lost or repeated customers",
                 release.id());
-        return laidOut.list();
+        return new OutgoingList(files, subject);
     }
 
     /** Reads a source that supplies columns of the export file, such as addresses, and leaves out the recipients who have no row in it. */
-    private Lookup lookUp(String source, List<String> columns, Candidates candidates) {
-        Lookup lookup = Lookup.read(engine, source, columns, candidates, release.recipients());
-        long count = release.remaining();
+    private Lookup lookUp(String source, List<String> columns, FileGroup group, Candidates candidates) {
+        Recipients recipients = release.recipients().in(group);
+        Lookup lookup = Lookup.read(engine, source, columns, candidates, recipients);
+        long count = lookup.wanted();
         long missing = count - lookup.found();
         long blank = lookup.blank();
         if (blank > 0) {
@@ -157,7 +169,7 @@ final class ExportAttempt {
             }
             findings.throwIfBlocked();
             DecisionTable decisions = DecisionFileWriter.writeAll(
-                    lookup.missingAmong(engine.folder(), candidates.layout(), release.recipients()),
+                    lookup.missingAmong(engine.folder(), candidates.layout(), recipients),
                     missing,
                     engine.folder(),
                     withheldDirectory,
@@ -175,9 +187,7 @@ final class ExportAttempt {
 
     private String checksumAsCsv(OutgoingList list) {
         Release.Frozen frozen = release.frozen();
-        boolean asFrozen = release.remaining() == release.count()
-                && frozen.campaign().layout() == null
-                && !frozen.isOfFirstVersion();
+        boolean asFrozen = release.remaining() == release.count() && seeds.isEmpty() && !frozen.isOfFirstVersion();
         return asFrozen
                 ? frozen.checksum()
                 : Digest.of(list.joined().rows(), engine.folder()).checksum();

@@ -6,7 +6,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.CapRule;
 import dev.shortlist.campaign.eligibility.HoldoutRule;
@@ -28,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -104,8 +102,10 @@ record ExportRules(
                 release.approval() == null || release.exports().isEmpty()
                         ? Map.of()
                         : Release.contentsOf(release.exports().get(0)).layoutVersions();
-        Layout layout = release.frozen().campaign().layout();
-        return Maps.toMap(layout == null ? Set.of() : layout.lookups().keySet(), name -> {
+        List<String> sources = release.frozen().campaign().layouts().stream()
+                .flatMap(layout -> layout.lookups().keySet().stream())
+                .toList();
+        return Maps.toMap(sources, name -> {
             Definitions.Entry<SourceDefinition> source =
                     engine.sources().definitions().entry(name);
             if (!source.isDefinedByAdmin() && !source.version().equals(atFirst.getOrDefault(name, source.version()))) {

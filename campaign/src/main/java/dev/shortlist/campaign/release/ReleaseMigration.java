@@ -140,6 +140,7 @@ public final class ReleaseMigration {
                 null,
                 List.of(),
                 null,
+                Map.of(),
                 0);
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);

@@ -14,7 +14,7 @@ import dev.shortlist.campaign.definition.CampaignRuns;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -45,6 +45,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -109,15 +110,14 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
         });
     }
 
-    /** A few rows of the file that a release on that date would give. It stores nothing. */
-    public Review.LaidOut sampleFile(
-            String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
+    /** A few rows of the files that a release on that date would give. It stores nothing. */
+    public Review.Files sampleFiles(String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
         return engine.committer().read(attempt -> {
             CampaignRuns runs = campaigns.runsOf(campaign);
             SelectionRequest request = request(name, campaign.withoutSchedule(), date, runs.lead());
             Release draft =
                     freeze(request, runs, Findings.ofPreview(wording), attempt.scratch(Releases.DIRECTORY + "/"));
-            return new Reviewer(engine, releases, attempt).sampleFile(draft);
+            return new Reviewer(engine, releases, attempt).sampleFiles(draft);
         });
     }
 
@@ -204,15 +204,19 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
                     digest.guardedCells(),
                     candidates.rescued(),
                     null,
+                    Map.of(),
                     0);
             Instant now = engine.catalog().now();
             Release draft = Release.unstored(request.name(), request.date(), run.entity(), now, frozen);
-            Layout layout = request.campaign().layout();
-            if (layout == null || layout.seeds() == null) {
-                return draft;
+            for (FileGroup group : request.campaign().fileGroups()) {
+                if (group.layout().seeds() != null) {
+                    Seeds seeds = Seeds.of(engine, draft, group).without(findings.optOuts(), candidates);
+                    frozen = frozen.withSeedsOf(
+                            group,
+                            seeds.store(engine.folder(), directory + "/seeds/" + UUID.randomUUID() + ".parquet"));
+                }
             }
-            Seeds seeds = Seeds.of(engine, draft).without(findings.optOuts(), candidates);
-            return draft.withFrozen(frozen.withSeeds(seeds.store(engine.folder(), directory + "/seeds/rows.parquet")));
+            return draft.withFrozen(frozen);
         }
     }
 

@@ -4,30 +4,56 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.json.Json;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an approver needs besides the release itself.
  *
  * @param settings the workspace's settings when the release was made
- * @param laidOut null without a layout
+ *
  * @param changes null if the campaign has had no release that was cleared for sending
  */
 @JsonIgnoreProperties(ignoreUnknown = true) // A job's answer has the release beside it.
 public record Review(
         Settings settings,
         Sample sample,
-        @Nullable LaidOut laidOut,
+        @JsonUnwrapped Files files,
         @JsonInclude(ALWAYS) @Nullable Changes changes) {
 
     /** A few customers from all over the list, best first, as text. */
     public record Sample(List<String> columns, List<List<@Nullable String>> rows) {}
+
+    /**
+     * A sample of the exported files of each layout.
+     *
+     * @param laidOut the sample in the campaign's layout; null if no file has that layout
+     * @param laidOutByOffer the samples of the offers that have their own layouts
+     */
+    public record Files(
+            @Nullable LaidOut laidOut,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            Map<String, LaidOut> laidOutByOffer) {
+        /** Returns every sample under a heading for it, such as "Offer meat, as exported". */
+        public Map<String, LaidOut> byHeading() {
+            Map<String, LaidOut> all = new LinkedHashMap<>();
+            laidOutByOffer.forEach((offer, sample) -> all.put("Offer " + offer + ", as exported", sample));
+            if (laidOut != null) {
+                all.put(all.isEmpty() ? "As exported" : "The other offers, as exported", laidOut);
+            }
+            return all;
+        }
+    }
 
     /**
      * Sample rows as the export file would show them now, with all the seed addresses (the sender's own staff).

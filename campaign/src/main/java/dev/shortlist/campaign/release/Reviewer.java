@@ -1,13 +1,12 @@
 package dev.shortlist.campaign.release;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Sets;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.FileGroup;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.OfferPlan;
@@ -23,7 +22,9 @@ import dev.shortlist.campaign.layout.Seeds;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Csv;
+import dev.shortlist.export.ListFile;
 import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Json;
 import dev.shortlist.json.Streamed;
 import dev.shortlist.segment.SegmentDefinition;
@@ -57,25 +58,33 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
             throw ShortlistException.conflict("Release " + release.id()
                     + " has been pruned down to its contact history, so there is no list to review.");
         }
-        List<Long> ranks = sampleRanks(release);
+
         return new Review(
                 release.frozen().settings(),
-                sample(release, ranks),
-                release.frozen().campaign().layout() == null ? null : laidOut(release, ranks),
+                sample(release),
+                sampleFiles(release),
                 releases.clearedBefore(release)
                         .map(before -> changes(before, release))
                         .orElse(null));
     }
 
-    /** Returns sample rows in the format of the campaign's layout. The campaign must have a layout. */
-    Review.LaidOut sampleFile(Release release) {
-        return laidOut(release, sampleRanks(release));
+    /** Returns sample rows in the format of each of the campaign's layouts. */
+    Review.Files sampleFiles(Release release) {
+        Review.LaidOut shared = null;
+        Map<String, Review.LaidOut> byOffer = new LinkedHashMap<>();
+        for (FileGroup group : release.frozen().campaign().fileGroups()) {
+            if (group.owner() == null) {
+                shared = laidOut(release, group);
+            } else {
+                byOffer.put(group.owner(), laidOut(release, group));
+            }
+        }
+        return new Review.Files(shared, byOffer);
     }
 
     /** Picks the sample by hashing each rank with the list's checksum, so the sample is repeatable and nobody can choose who is in it. */
-    private List<Long> sampleRanks(Release release) {
-        return release
-                .recipients()
+    private Recipients fewOf(Recipients recipients, Release release) {
+        return recipients.only(recipients
                 .dataset(engine)
                 .orderBy(functions.xxhash64(functions.lit(release.frozen().checksum()), functions.col("rank")))
                 .select("rank")
@@ -83,29 +92,28 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                 .stream()
                 .map(row -> row.getLong(0))
                 .sorted()
-                .toList();
+                .toList());
     }
 
-    private Review.Sample sample(Release release, List<Long> ranks) {
-        Audience audience =
-                new Audience(release.candidates(engine), release.recipients().only(ranks));
+    private Review.Sample sample(Release release) {
+        Audience audience = new Audience(release.candidates(engine), fewOf(release.recipients(), release));
         return asText(audience.fields(), audience::forEach);
     }
 
-    private Review.LaidOut laidOut(Release release, List<Long> ranks) {
+    private Review.LaidOut laidOut(Release release, FileGroup group) {
         String scratch = attempt.scratch(release.frozen().directory() + "/review-");
-        Recipients few = release.recipients().only(ranks);
+        Recipients few = fewOf(release.recipients().in(group), release);
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
-            List<Lookup> lookups = requireNonNull(release.frozen().campaign().layout()).lookups().entrySet().stream()
+            List<Lookup> lookups = group.layout().lookups().entrySet().stream()
                     .map(source -> Lookup.read(engine, source.getKey(), source.getValue(), candidates, few))
                     .toList();
-            LaidOutList.Result result = new LaidOutList(engine, release, candidates, few, lookups)
-                    .write(Seeds.of(engine, release), new Manifest.Subject(release.campaign()), scratch);
-            RowSource rows = result.list().joined().rows();
+            LaidOutList.Result result = new LaidOutList(engine, release, group, candidates, few, lookups)
+                    .write(Seeds.of(engine, release, group), scratch);
+            ListFile all = new OutgoingList(result.files(), new Manifest.Subject(release.campaign())).joined();
             return new Review.LaidOut(
-                    asText(rows.fields(), rows::forEach),
-                    result.list().joined().seeds(),
-                    asLines(result.list().csv(), rows),
+                    asText(all.rows().fields(), all.rows()::forEach),
+                    all.seeds(),
+                    asLines(all.csv(), all.rows()),
                     result.warnings());
         } catch (ShortlistException e) {
             return new Review.LaidOut(

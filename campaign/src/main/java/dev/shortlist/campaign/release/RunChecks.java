@@ -108,8 +108,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
 
     /** Records the faults in the campaign's file layout that would keep the list from being exported. */
     void noteLayoutFaults(Findings findings) {
-        Layout layout = campaign.layout();
-        if (layout != null) {
+        for (Layout layout : campaign.layouts()) {
             try {
                 List<Field> own = Release.fieldsOf(
                         run.scores(engine.folder()), campaign.offers().size());

@@ -14,6 +14,9 @@ import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -196,5 +199,44 @@ class ChannelsTest extends CampaignTest {
                 .isEqualTo("sms");
         settings("{}");
         assertThat(Json.tree(campaigns.settings()).has("contact_cap")).isFalse();
+    }
+
+    @Test
+    void eachOfferHasItsOwnFileColumnsSeedsAndLookUps() throws IOException {
+        scoreBoth(Stream.of("1,0.9,0.1", "2,0.8,0.1", "3,0.1,0.9", "4,0.1,0.8"));
+        write("streets.csv", "id,street\n3,Köln 1\n");
+        source("streets", "{location: streets.csv, key: id}");
+        write("staff.csv", "id,street\n900,Office\n");
+        source("staff", "{location: staff.csv, key: id}");
+        define(
+                "week",
+                "{segment: s, "
+                        + MIXED.replace(
+                                "channel: post",
+                                "channel: post, layout: {separator: ';', encoding: windows-1252, seeds: staff, columns: {CUST: id, STREET: streets.street}}")
+                        + "}");
+        Release release = release("week", DAY);
+        write("staff.csv", "id,street\n901,Changed after the release\n");
+
+        // The e-mail's recipients have no street, and need none.
+        Receipt receipt = export(release, "week.csv");
+        assertThat(lines("week-mail.csv")).hasSize(3).first().isEqualTo("id,score,rank,offer,cell");
+        assertThat(Files.readAllLines(directory.resolve("week-letter.csv"), Charset.forName("windows-1252")))
+                .containsExactly("CUST;STREET", "3;Köln 1", "900;Office");
+        assertThat(List.of(receipt.count(), receipt.withoutRow(), receipt.seeds()))
+                .containsExactly(3L, 1L, 1L);
+        assertThatThrownBy(() -> export(release, "week.parquet"))
+                .hasMessageContaining("layouts have different columns");
+
+        Review.Files files = engine.committer()
+                .read(attempt -> new Reviewer(engine, releases, attempt).review(releases.get(release.id())))
+                .files();
+        assertThat(files.laidOutByOffer().get("letter").text()).contains("3;Köln 1");
+        assertThat(files.laidOut().sample().rows()).hasSize(2);
+        assertThatThrownBy(
+                        () -> define(
+                                "week",
+                                "{segment: s, cells: {b: 100%}, offers: {a-b: {model: a, value: 1}, a: {model: a, value: 1, layout: {file_per: cell}}}}"))
+                .hasMessageContaining("would both write the file a-b");
     }
 }

@@ -1,8 +1,0 @@
-@import dev.shortlist.campaign.release.Review
-@import dev.shortlist.display.Numbers
-@param Review.LaidOut file
-@template.parts.warnings(warnings = file.warnings())
-@if(!file.text().isEmpty())
-  <pre tabindex="0">${file.text()}</pre>
-  <p class="muted">A few customers from all over the list@if(file.seeds() > 0), and its ${Numbers.count(file.seeds())} seeds@endif.</p>
-@endif
