@@ -18,7 +18,7 @@
 @param List<ReleaseView> releases = List.of()
 @param ScheduleService.View schedule = null
 !{var exists = !name.isEmpty(); var cut = campaign.cut();  var runs = campaign.runChoice();}
-!{var scoresFrom = runs instanceof RunChoice.Fixed ? "run" : runs instanceof RunChoice.Offers ? "offers" : "model";}
+!{var scoresFrom = runs instanceof RunChoice.Fixed ? "run" : runs instanceof RunChoice.Offers ? "offers" : campaign.hasModel() ? "model" : "none";}
 @template.parts.layout(view = view, title = exists ? "Campaign " + name : "New campaign", section = "Campaigns", body = @`
 @if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may().planCampaigns().isGranted()) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
 <div class="grid" data-form-scope>
@@ -30,17 +30,17 @@
         @template.parts.field(label = "Campaign name", name = "name", required = true)
       @endif
       <fieldset disabled="${!view.may().planCampaigns().isGranted()}">
-        @template.parts.select(label = "Scores from", name = "scores_from", choices = List.of("model", "offers", "run"), value = scoresFrom,
-            labels = Map.of("model", "The newest run with one model", "offers", "The newest runs of several offers", "run", "One run, whatever is scored later"))
+        @template.parts.select(label = "Scores from", name = "scores_from", choices = List.of("model", "offers", "run", "none"), value = scoresFrom,
+            labels = Map.of("model", "The newest run with one model", "offers", "The newest runs of several offers", "run", "One run, whatever is scored later", "none", "No model: everyone, or a random sample"))
         <div class="grid">
-          <fieldset data-for="model offers">@template.parts.select(label = "Segment", name = "segment", choices = choices.segments(), value = runs instanceof RunChoice.OfSegment latest ? latest.segment() : "")</fieldset>
+          <fieldset data-for="model offers none">@template.parts.select(label = "Segment", name = "segment", choices = choices.segments(), value = runs instanceof RunChoice.OfSegment latest ? latest.segment() : "")</fieldset>
           <fieldset data-for="model">@template.parts.select(label = "Model", name = "model", choices = choices.models(), value = runs instanceof RunChoice.Latest one ? one.model() : "")</fieldset>
           <fieldset data-for="run">@template.parts.field(label = "Run number", name = "run", value = runs instanceof RunChoice.Fixed fixed ? Display.text(fixed.run()) : "")</fieldset>
         </div>
         @template.parts.channel(label = "Channel", name = "channel", value = campaign.channel(), none = "not stated: the rules of every channel apply")
         <fieldset data-for="offers">@template.parts.offers(campaign = campaign, choices = choices)</fieldset>
         <h2>How many</h2>
-        <fieldset data-for="model run">
+        <fieldset data-for="model run none">
           <div class="grid">
             @for(String top : cut.top().isEmpty() ? List.of("") : Display.texts(cut.top()))
               @template.parts.field(label = "Top (a share or a count)", name = "top[]", value = top)
@@ -85,7 +85,7 @@
     <article>
       <h2>Preview</h2>
       @if(exists && runs instanceof RunChoice.OfSegment)
-        <form hx-post="/campaigns/${name}/runs"><p><button class="plain">Score the saved segment again, with all its models</button></p></form>
+        <form hx-post="/campaigns/${name}/runs"><p><button class="plain">${campaign.hasModel() ? "Score the saved segment again, with all its models" : "Read the saved segment again"}</button></p></form>
       @endif
       <div class="grid" id="when">
         @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? today.toString() : view.asked("date"))

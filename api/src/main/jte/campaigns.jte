@@ -23,6 +23,8 @@
               <td>${latest.segment()}</td><td>${latest.model()}</td>
             @elseif(campaign.definition().runChoice() instanceof RunChoice.Offers several)
               <td>${several.segment()}</td><td>offers: ${String.join(", ", several.offers().keySet())}</td>
+            @elseif(campaign.definition().runChoice() instanceof RunChoice.Unscored unscored)
+              <td>${unscored.segment()}</td><td>no model</td>
             @elseif(campaign.definition().runChoice() instanceof RunChoice.Fixed fixed)
               <td>run ${fixed.run()}</td><td></td>
             @endif

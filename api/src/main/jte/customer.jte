@@ -44,14 +44,16 @@
         @for(var score : customer.scores())
           <tr>
             <td><a href="/runs/${score.run()}">Run ${score.run()}</a></td><td class="number">${Numbers.score(score.score())}</td><td class="number">${Numbers.count(score.rank())}</td>
-            <td><button class="plain" hx-post="/runs/${score.run()}/why" hx-include="#key" hx-target="#reasons">Why?</button></td>
+            <td>@if(score.score() != null)<button class="plain" hx-post="/runs/${score.run()}/why" hx-include="#key" hx-target="#reasons">Why?</button>@endif</td>
             <td>${score.model()}</td><td>${Display.time(score.asOf())}</td><td class="prose">${Display.cells(score.kept())}</td>
           </tr>
         @endfor
         </tbody>
       </table>
       <input type="hidden" id="key" name="key" value="${customer.key()}">
-      <div id="reasons" aria-live="polite" hx-post="/runs/${customer.scores().get(0).run()}/why" hx-include="#key" hx-trigger="load"><p aria-busy="true">Working out the reasons</p></div>
+      @for(var newest : customer.scores().stream().filter(score -> score.score() != null).limit(1).toList())
+        <div id="reasons" aria-live="polite" hx-post="/runs/${newest.run()}/why" hx-include="#key" hx-trigger="load"><p aria-busy="true">Working out the reasons</p></div>
+      @endfor
     @endif
     @for(var reject : customer.rejects())<p><a href="/runs/${reject.run()}">Run ${reject.run()}</a> gave no score: ${reject.field()} ${reject.reason()}@if(reject.value() != null) (${reject.value()})@endif.</p>@endfor
   </article>

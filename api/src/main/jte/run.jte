@@ -24,6 +24,7 @@
     @if(run.segment() != null)Segment <a href="/segments/${run.segment()}">${run.segment()}</a> of source <a href="/sources/${run.source()}">${run.source()}</a>@else${run.source()}@endif
     with @if(run.modelVersion() != null)<a href="/models/${run.modelTitle()}">${run.modelTitle()}</a>@else${run.modelTitle()}@endif, read at ${Display.time(run.asOf())}.
     @if(run.trial())This is a trial.@endif
+    @if(run.model() == null)It only reads the segment, for a campaign with no model.@endif
     @if(result != null && result.fullReason() != null)A full run: ${result.fullReason()}.@endif
   </p>
   @if(run.status().isActive())
@@ -40,14 +41,14 @@
   @else
     <p class="actions">
       @if(view.may().planCampaigns().isGranted())<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif
-      @if(showsCustomers)<a role="button" class="outline" href="${url}/scores">List or download the scores</a>@endif
+      @if(showsCustomers && distribution != null)<a role="button" class="outline" href="${url}/scores">List or download the scores</a>@endif
     </p>
   @endif
   @if(result != null)
     <dl class="facts">
       !{var rows = result.rows().totals(); var changes = result.rows().changes();}
       @template.parts.fact(label = "Rows read", value = Numbers.count(rows.read()))
-      @template.parts.fact(label = "Rows scored", value = Numbers.count(rows.scored()))
+      @template.parts.fact(label = run.model() == null ? "Rows kept" : "Rows scored", value = Numbers.count(rows.scored()))
       @template.parts.fact(label = "Rows rejected", value = Numbers.count(rows.rejected()))
       @if(rows.erased() > 0)@template.parts.fact(label = "Rows of erased customers", value = Numbers.count(rows.erased()))@endif
       @if(changes != null)
@@ -56,7 +57,7 @@
         @template.parts.fact(label = "Rows rescored", value = Numbers.count(changes.rescored()))
       @endif
       @template.parts.fact(label = "Seconds", value = Numbers.format(result.seconds(), "%,.1f"))
-      @template.parts.fact(label = "Engine", value = Display.text(result.engine()))
+      @if(run.model() != null)@template.parts.fact(label = "Engine", value = Display.text(result.engine()))@endif
     </dl>
     @template.parts.warnings(warnings = result.warnings())
   @endif
@@ -93,7 +94,7 @@
       <article>
         <h2>Rejects</h2>
         @if(result.rejects().isEmpty())
-          <p class="muted">${distribution != null ? "Every row got a score." : "No row was rejected, but no score was published."}</p>
+          <p class="muted">${distribution != null ? "Every row got a score." : run.model() == null ? "No row was rejected." : "No row was rejected, but no score was published."}</p>
         @else
           <table>
             <thead><tr><th>Reason</th><th>Such as</th><th class="number">Rows</th></tr></thead>

@@ -8,7 +8,7 @@
 @param Settings settings
 !{var cut = campaign.cut();}
 <ul>
-  @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}, with scores no older than ${campaign.maxAge()}.</li>@endif
+  @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}, with ${campaign.hasModel() ? "scores" : "no model, and rows"} no older than ${campaign.maxAge()}.</li>@endif
   @if(campaign.channel() != null)<li>It goes out by ${campaign.channel().toString()}.</li>@endif
   @if(settings.holdout() != null)<li>A holdout of ${Display.text(settings.holdout())}.</li>@endif
   @template.parts.leftOut(rules = settings.exclude(), caps = settings.contactCaps())
@@ -22,7 +22,7 @@
       @if(!offer.getValue().exclude().isEmpty())<ul>@template.parts.leftOut(rules = offer.getValue().exclude())</ul>@endif
     </li>
   @endfor
-  @if(!cut.top().isEmpty())<li>The top ${String.join(", and at most ", Display.texts(cut.top()))}@if(cut.per() != null) within each ${cut.per()}@endif@if(cut.includesTies()), with ties@endif.</li>@endif
+  @if(!cut.top().isEmpty())<li>${campaign.hasModel() ? "The top" : "A random sample of"} ${String.join(", and at most ", Display.texts(cut.top()))}@if(cut.per() != null) within each ${cut.per()}@endif@if(cut.includesTies()), with ties@endif.</li>@endif
   @if(cut.minScore() != null)<li>No score below ${Display.value(cut.minScore())}.</li>@endif
   @if(cut.maxScore() != null)<li>No score above ${Display.value(cut.maxScore())}.</li>@endif
   @if(cut.budget() != null)<li>A budget of ${Numbers.money(cut.budget())}.</li>@endif

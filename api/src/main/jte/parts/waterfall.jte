@@ -9,7 +9,7 @@
 @param Double detectable = null
 !{var totals = summary.totals();}
 <dl class="facts">
-  @template.parts.fact(label = "Scored", value = Numbers.count(totals.scored()))
+  @template.parts.fact(label = summary.model() == null ? "In the segment" : "Scored", value = Numbers.count(totals.scored()))
   @template.parts.fact(label = "Selected", value = Numbers.count(totals.selected()))
   @template.parts.fact(label = "Control", value = Numbers.count(totals.control()))
   @template.parts.fact(label = "Cutoff", value = Numbers.score(totals.cutoff()))
@@ -20,7 +20,7 @@
   @endif
 </dl>
 @template.parts.warnings(warnings = totals.warnings())
-@template.parts.chart(kind = "waterfall", title = "What each rule removes", data = Map.of("scored", totals.scored(), "waterfall", totals.steps()))
+@template.parts.chart(kind = "waterfall", title = "What each rule removes", data = Map.of("start", summary.start(), "scored", totals.scored(), "waterfall", totals.steps()))
 <table class="numbers">
   <thead><tr><th>rule</th><th>removed</th><th>of them unknown</th><th>by a loose match</th><th>remaining</th></tr></thead>
   <tbody>

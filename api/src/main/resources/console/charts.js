@@ -82,8 +82,8 @@ const CHARTS = {
     series: { type: "bar", barCategoryGap: "8%", data: bins.map((bin) => bin.count) },
   }),
 
-  waterfall({ scored, waterfall }) {
-    const steps = [{ step: "scored", removed: 0, remaining: scored }, ...waterfall];
+  waterfall({ start, scored, waterfall }) {
+    const steps = [{ step: start, removed: 0, remaining: scored }, ...waterfall];
     const bars = (key, color) => ({ type: "bar", stack: "all", name: key, color, barMaxWidth: 26, data: steps.map((step) => step[key]) });
     return {
       legend: { top: 0, right: 0 },

@@ -1468,7 +1468,7 @@ components:
         status: {type: string, enum: [queued, running, succeeded, failed, cancelled, interrupted]}
         segment: {type: string, nullable: true}
         source: {type: string}
-        model: {type: string}
+        model: {type: string, nullable: true, description: 'Null for a run that only read its segment, for a campaign with no model'}
         model_version: {type: integer, nullable: true}
         model_sha256: {type: string}
         author: {type: string, description: The token that queued it}
@@ -1710,7 +1710,7 @@ components:
         defined_by: {type: string}
         version: {$ref: '#/components/schemas/Version'}
         segment: {type: string}
-        model: {type: string}
+        model: {type: string, description: 'With no model, offers or run, the campaign takes everyone eligible, or with top a random sample'}
         run: {type: integer}
         offers: {type: object, additionalProperties: {$ref: '#/components/schemas/Offer'}, description: In place of a model and a cut}
         limits: {type: array, items: {type: object, properties: {offers: {$ref: '#/components/schemas/Texts'}, capacity: {type: string}}}}
@@ -1946,7 +1946,7 @@ components:
         pruned: {type: boolean}
         created_at: {type: string, format: date-time}
         run: {type: integer}
-        model: {type: string}
+        model: {type: string, nullable: true}
         model_version: {type: integer, nullable: true}
         count: {type: integer}
         checksum: {type: string}
@@ -1992,7 +1992,7 @@ components:
         release: {type: integer}
         key: {type: string}
         run: {type: integer}
-        model: {type: string}
+        model: {type: string, nullable: true}
         model_version: {type: integer, nullable: true}
         outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, undelivered, erased, not_selected]}
         exported: {type: boolean, description: Whether an export had a withheld customer}

@@ -64,7 +64,7 @@ final class CampaignText {
     private static String totals(SelectionSummary summary) {
         Waterfall totals = summary.totals();
         TextTable table = new TextTable(List.of("step", "removed", "remaining", ""));
-        table.add("scored", null, totals.scored(), null);
+        table.add(summary.start(), null, totals.scored(), null);
         totals.steps().forEach(step -> table.add(step.step(), step.removed(), step.remaining(), notes(step)));
         String cells = totals.cells().entrySet().stream()
                 .map(cell ->

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Selects the top of each finished run, writes the list to its destinations, and prints a summary. */
 record RunOutput(@Nullable Portion top, Destinations destinations) {
-    /** @param cut the selected top of the run; null unless the run succeeded */
+    /** @param cut the selected top of the run; null unless the run succeeded and has a model */
     private record Output(
             @JsonUnwrapped RunView run,
             @JsonUnwrapped @Nullable Cut cut,
@@ -71,7 +71,7 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
 
     private Output output(Services services, Run run) {
         RunView view = services.runs().describe(Subcommand.CALLER, run);
-        if (run.status() != Run.Status.SUCCEEDED) {
+        if (run.status() != Run.Status.SUCCEEDED || (!run.spec().hasModel() && destinations.isEmpty())) {
             return new Output(view, null, null);
         }
         Cut cut = Cut.top(run.scores(services.engine().folder()), top);
@@ -84,10 +84,10 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
     }
 
     private String text(Run run, Output output) {
-        return output.cut == null
+        return run.status() != Run.Status.SUCCEEDED
                 ? ""
                 : RunText.summary(run)
-                        + (top == null ? "" : "\n" + RunText.cut(output.cut))
+                        + (top == null || output.cut == null ? "" : "\n" + RunText.cut(output.cut))
                         + (output.written == null ? "" : output.written.text());
     }
 }

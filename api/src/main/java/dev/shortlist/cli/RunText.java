@@ -32,13 +32,14 @@ final class RunText {
 
     static String summary(Run run) {
         StringBuilder text = new StringBuilder(formatted(
-                "Run %d%s %s: %s, scored with %s%n",
+                "Run %d%s %s: %s, %s with %s%n",
                 run.id(),
                 run.spec().asOfDate() != null
                         ? " (a trial as of " + run.today() + ")"
                         : run.spec().trial() ? " (a trial)" : "",
                 run.status(),
                 run.spec().rowsTitle(),
+                run.spec().hasModel() ? "scored" : "read",
                 run.spec().modelTitle()));
         if (run.failure() != null) {
             text.append(run.failure().message()).append('\n');
@@ -66,10 +67,13 @@ final class RunText {
             line.accept("Mode", "full: " + result.lineage().fullReason());
         }
         run.snapshots().forEach((source, id) -> line.accept("Snapshot", id.number() + " of " + source));
-        String order = run.spec().ascending() ? ", lowest first" : ", highest first";
-        line.accept("Ranking", Names.shorten(result.ranksBy()) + order);
-        line.accept("Engine", result.engine() + ": " + result.engineReason());
-        RankedScores ranking = run.ranking();
+        if (run.spec().hasModel()) {
+            line.accept(
+                    "Ranking",
+                    Names.shorten(result.ranksBy()) + (run.spec().ascending() ? ", lowest first" : ", highest first"));
+            line.accept("Engine", result.engine() + ": " + result.engineReason());
+        }
+        RankedScores ranking = run.spec().hasModel() ? run.ranking() : null;
         Drift drift = ranking == null ? null : ranking.drift();
         if (drift != null) {
             String moved = drift.moved().isEmpty()

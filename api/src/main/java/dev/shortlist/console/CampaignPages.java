@@ -160,7 +160,10 @@ record CampaignPages(Services services, CampaignService campaigns) {
 
     /** Converts the form to a campaign definition. */
     private static ObjectNode asRules(ObjectNode form) {
-        form.remove("scores_from");
+        if (Form.removeField(form, "scores_from").equals("model") && !form.has("model")) {
+            throw ShortlistException.invalid("Choose a model, or choose no model under \"Scores from\".")
+                    .at(FieldPath.DOCUMENT.at("model"), "");
+        }
         convertColumns(form, "layout.columns");
         form.path("offers").forEach(offer -> convertColumns(offer, "offers"));
         return form;

@@ -61,11 +61,11 @@ final class RunPages {
         view.with("run", run)
                 .with("showsCustomers", runs.showsCustomers(view.caller(), id))
                 .with("choices", Choices.of(services));
-        if (run.status() == Run.Status.SUCCEEDED) {
+        if (run.status() == Run.Status.SUCCEEDED && run.model() != null) {
             view.with("distribution", services.scores().distribution(id));
             view.with("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
             view.with("comparable", runs.comparable(view.caller(), run));
-        } else if (!run.status().isActive()) {
+        } else if (run.status() != Run.Status.SUCCEEDED && !run.status().isActive()) {
             view.with("recovery", runs.recovery(id));
         }
         view.show("run");

@@ -59,7 +59,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                         .flatMap(run -> reject(run).stream())
                         .toList(),
                 runs.parallelStream()
-                        .filter(run -> byRun.containsKey(run.id()))
+                        .filter(run -> byRun.containsKey(run.id()) && run.spec().hasModel())
                         .flatMap(run -> sampled(run).stream())
                         .toList(),
                 decisions.stream()
@@ -84,15 +84,15 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
         if (run.ranking() == null) {
             return Optional.empty();
         }
-        Scores scores = run.scores(engine.folder());
+        Scores scores = run.customers(engine.folder());
         return scores.find(key)
                 .map(row -> new CustomerRecord.Score(
                         run.id(),
                         run.spec().segmentName(),
                         run.spec().modelTitle(),
                         run.asOf(),
-                        (Double) requireNonNull(row[Scores.SCORE]),
-                        (Long) requireNonNull(row[Scores.RANK]),
+                        run.spec().hasModel() ? (Double) row[Scores.SCORE] : null,
+                        run.spec().hasModel() ? (Long) row[Scores.RANK] : null,
                         scores.rows().byName(row, Scores.FIRST_KEPT)));
     }
 
@@ -123,10 +123,12 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
 
     /** @param scored the customer's score in the release's run; null if that run has no score for them */
     private Optional<Explanation> decision(Release release, CustomerRecord.@Nullable Score scored) {
-        if (scored != null && !release.pruned()) {
+        if (scored != null && scored.score() != null && !release.pruned()) {
             return Optional.of(new Explainer(release, key, engine)
-                    .explainAt(new Explanation.Standing(scored.score(), scored.rank())));
-        } else if (!release.pruned() && release.frozen().rescued().isEmpty()) {
+                    .explainAt(new Explanation.Standing(scored.score(), requireNonNull(scored.rank()))));
+        } else if (scored == null
+                && !release.pruned()
+                && release.frozen().rescued().isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(new Explainer(release, key, engine).explain())

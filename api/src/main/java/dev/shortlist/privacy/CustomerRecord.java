@@ -31,14 +31,16 @@ public record CustomerRecord(
         List<UploadedRow> uploads,
         List<String> unread) {
 
-    /** @param kept the values of the columns that the run stored beside the score, by column name */
+    /**
+     * @param score null, like the rank, in a run with no model
+     * @param kept the values of the columns that the run stored beside the score, by column name */
     public record Score(
             long run,
             @Nullable String segment,
             String model,
             Instant asOf,
-            double score,
-            long rank,
+            @Nullable Double score,
+            @Nullable Long rank,
             Map<String, @Nullable Object> kept) {}
 
     /** Why a run gave the customer no score. */

@@ -127,7 +127,8 @@ public record Requests(Services services) {
                     fields.text("preview"));
             Portion rejects = fields.parsed("max_rejects", Portion::parse);
             boolean shrink = fields.isSet("allow_shrink");
-            boolean score = fields.isSet("score");
+            boolean score = fields.isSet("score")
+                    || (order.preview() == null && services.campaigns().isUnscored(campaign));
             if (score && order.preview() != null) {
                 fields.problem("preview", "a preview is tied to an existing run. Leave out preview or score.");
             } else if (!score && (rejects != null || shrink)) {

@@ -1,5 +1,7 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
@@ -41,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class CampaignService extends DefinedKind<Campaign> {
 
     private final Releaser releaser;
+    private final RunService runs;
     private final EvaluationService evaluations;
     private final Campaigns campaigns;
     private final Schedules schedules;
@@ -49,10 +52,12 @@ public final class CampaignService extends DefinedKind<Campaign> {
             ScoringEngine engine,
             Campaigns campaigns,
             Releaser releaser,
+            RunService runs,
             EvaluationService evaluations,
             AuditLog audit) {
         super(engine, campaigns.definitions(), audit);
         this.releaser = releaser;
+        this.runs = runs;
         this.campaigns = campaigns;
         schedules = new Schedules(engine.catalog());
         this.evaluations = evaluations;
@@ -105,6 +110,9 @@ public final class CampaignService extends DefinedKind<Campaign> {
     public RunChoice choiceOf(String id) {
         Run run = engine.runs().get(id);
         RunSpec spec = run.spec();
+        if (!spec.hasModel()) {
+            return new RunChoice.Unscored(requireNonNull(spec.segmentName()));
+        }
         return Stream.ofNullable(spec.segmentName())
                 .flatMap(segment -> Stream.of(spec.modelName(), spec.modelTitle())
                         .<RunChoice>map(model -> new RunChoice.Latest(segment, model)))
@@ -177,7 +185,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
             caller.may().planCampaigns().require();
         }
         return () -> {
-            Campaign rules = rulesOf(name, request);
+            Campaign rules = prepare(caller, name, request);
             Preview preview = releaser.preview(name, rules, request.date(), request.depths(), caller::read);
             List<Depth> depths = preview.depths();
             Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
@@ -201,7 +209,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
     public Supplier<Review.Files> sampleFile(Caller caller, String name, PreviewRequest request) {
         caller.may().seeCustomers().require();
         return () -> {
-            Campaign rules = rulesOf(name, request);
+            Campaign rules = prepare(caller, name, request);
             if (rules.layouts().isEmpty()) {
                 throw ShortlistException.invalid(
                         "There is no layout, so the file has the list's own columns. Fill in a layout to see its sample.");
@@ -215,13 +223,22 @@ public final class CampaignService extends DefinedKind<Campaign> {
         };
     }
 
-    private Campaign rulesOf(String name, PreviewRequest request) {
+    /** Returns the rules to preview. If they have no model, this first makes sure that their segment has been read. */
+    private Campaign prepare(Caller caller, String name, PreviewRequest request) {
         Campaign draft = request.draft();
-        if (draft == null) {
-            return definitions.get(name);
+        if (draft != null) {
+            campaigns.requireKeptColumns(draft);
         }
-        campaigns.requireKeptColumns(draft);
-        return draft;
+        Campaign rules = draft != null ? draft : definitions.get(name);
+        if (rules.runChoice() instanceof RunChoice.Unscored unscored) {
+            runs.readForPreview(caller, rules, campaigns.latestRun(unscored.segment(), null));
+        }
+        return rules;
+    }
+
+    /** Returns whether a stored campaign has no model, so that a release reads its segment first. */
+    public boolean isUnscored(String name) {
+        return campaigns.find(name).filter(campaign -> !campaign.hasModel()).isPresent();
     }
 
     private boolean isSaved(String name, Campaign draft) {

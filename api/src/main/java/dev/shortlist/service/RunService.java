@@ -1,5 +1,7 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -18,11 +20,14 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.run.store.SourceState;
+import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -35,6 +40,9 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         implements Kind<RunView> {
     private static final int SLOWEST = 5;
     private static final int RECENT = 200;
+
+    /** How long previews reuse the rows of a source that cannot tell whether it has changed, such as a database. */
+    private static final Duration ASSUMED_UNCHANGED = Duration.ofMinutes(10);
 
     @Override
     public String name() {
@@ -64,14 +72,34 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         return queueResolved(caller, specsOf(campaign, RunSpec.Options.DEFAULT));
     }
 
-    /** Scores the campaign's models, and throws unless every run is published. */
+    /** Scores the campaign's models, or only reads its segment if it has none. Throws unless every run is published. */
     void scoreFor(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {
-        run(caller, specsOf(campaign, options), listener).forEach(RunService::requirePublished);
+        run(caller, specsOf(campaign, options), listener).forEach(run -> requirePublished(run, "nothing was released"));
+    }
+
+    /** Reads the segment of a campaign with no model for a preview, unless the {@code last} run that read it is still current. */
+    void readForPreview(Caller caller, Campaign campaign, Optional<Run> last) {
+        if (last.filter(run -> isCurrent(run, campaign)).isEmpty()) {
+            Run run = run(caller, specsOf(campaign, RunSpec.Options.DEFAULT), progress -> {})
+                    .get(0);
+            requirePublished(run, "there is no preview until that run is resumed or the data is corrected");
+        }
+    }
+
+    private boolean isCurrent(Run run, Campaign campaign) {
+        Duration age = Duration.between(run.asOf(), engine.catalog().now());
+        SourceState source = requireNonNull(run.published().source());
+        return run.today().equals(engine.catalog().today())
+                && age.compareTo(Ages.parse(campaign.maxAge())) < 0
+                && (source.version() == null ? age.compareTo(ASSUMED_UNCHANGED) < 0 : engine.isUnchangedSince(run));
     }
 
     /** Returns one run spec for each distinct model version. Offers that name the same version, by number or by alias, share a run. */
     private List<RunSpec> specsOf(Campaign campaign, RunSpec.Options options) {
         String segment = segmentOf(campaign);
+        if (!campaign.hasModel()) {
+            return resolve(List.of(RunRequest.of(segment, null, options)));
+        }
         List<RunRequest> requests = campaign.models().stream()
                 .map(model -> RunRequest.of(segment, model, options))
                 .toList();
@@ -86,14 +114,14 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
                 "The campaign names one run, so there is nothing to score. Give it a segment and a model, or release it without scoring.");
     }
 
-    private static void requirePublished(Run run) {
+    private static void requirePublished(Run run, String consequence) {
         RunFailure failure = run.failure();
         if (run.status() == Run.Status.FAILED && failure != null) {
-            Message why = Message.of("Run " + run.id() + " failed, so nothing was released. ")
+            Message why = Message.of("Run " + run.id() + " failed, so " + consequence + ". ")
                     .then(failure.inParts());
             throw failure.badInput() ? ShortlistException.conflict(why) : ShortlistException.failed(why, null);
         } else if (run.status() != Run.Status.SUCCEEDED) {
-            String why = "Run " + run.id() + " was " + run.status() + ", so nothing was released. Ask again.";
+            String why = "Run " + run.id() + " was " + run.status() + ", so " + consequence + ". Ask again.";
             throw run.status() == Run.Status.CANCELLED
                     ? ShortlistException.conflict(why)
                     : ShortlistException.busy(why);
@@ -180,6 +208,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         return list(caller, new Page(0, RECENT)).stream()
                 .filter(other -> other.status() == Run.Status.SUCCEEDED
                         && other.run() != run.run()
+                        && other.model() != null
                         && Objects.equals(other.segment(), run.segment()))
                 .toList();
     }

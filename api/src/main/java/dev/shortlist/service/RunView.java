@@ -1,6 +1,7 @@
 package dev.shortlist.service;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -8,6 +9,7 @@ import com.google.common.collect.Maps;
 import dev.shortlist.Message;
 import dev.shortlist.access.Frontend;
 import dev.shortlist.drift.Drift;
+import dev.shortlist.registry.NoModel;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.RankedScores;
@@ -37,9 +39,9 @@ public record RunView(
         @JsonInclude(ALWAYS) @Nullable String segment,
         String source,
         @Nullable Map<String, String> snapshots,
-        String model,
+        @JsonInclude(ALWAYS) @Nullable String model,
         @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
-        String modelSha256,
+        @Nullable String modelSha256,
         @Nullable String author,
         boolean trial,
         String mode,
@@ -96,9 +98,9 @@ public record RunView(
                 run.snapshots().isEmpty()
                         ? null
                         : new TreeMap<>(Maps.transformValues(run.snapshots(), id -> Long.toString(id.number()))),
-                spec.modelName(),
+                spec.shownModel(),
                 spec.modelVersion(),
-                spec.sha256(),
+                spec.hasModel() ? spec.sha256() : null,
                 run.author(),
                 spec.trial(),
                 result == null || result.baseRun == null ? "full" : "incremental",
@@ -139,6 +141,6 @@ public record RunView(
 
     /** The model with its version, as in {@code bakery@3}. */
     public String modelTitle() {
-        return model + (modelVersion == null ? "" : "@" + modelVersion);
+        return requireNonNullElse(model, NoModel.TITLE) + (modelVersion == null ? "" : "@" + modelVersion);
     }
 }

@@ -98,7 +98,7 @@ public record Services(
                         new Eraser(engine, releases, audit),
                         new ErasureCleanup(engine, releases),
                         new EntityChoice(engine, releases)),
-                new CampaignService(engine, campaigns, releaser, evaluations, audit),
+                new CampaignService(engine, campaigns, releaser, runs, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
                 new FeedService(engine, audit),
                 releasing,

@@ -11,11 +11,15 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.Runner;
 import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.run.store.SourceState;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.FileConnector;
+import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
+import dev.shortlist.source.Table;
 import dev.shortlist.source.csv.CsvFormat;
 import dev.shortlist.source.delta.DeltaConnector;
 import dev.shortlist.source.jdbc.JdbcConnector;
@@ -26,6 +30,7 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -81,6 +86,24 @@ public record ScoringEngine(
 
     public Folder folder() {
         return workspace.folder();
+    }
+
+    /** Returns whether a run's source, as it is defined now, is known to hold the rows that the run read. A database gives no such assurance. */
+    public boolean isUnchangedSince(Run run) {
+        SourceState then = run.published().source();
+        Source source = sourceNow(run);
+        if (then == null || then.version() == null || !source.equals(run.spec().source())) {
+            return false;
+        }
+        try (Table table = sources.openWhole(source)) {
+            return table.snapshot().version().equals(Optional.of(then.version()));
+        }
+    }
+
+    /** Returns a run's source as it is defined now. */
+    public Source sourceNow(Run run) {
+        Source scored = run.spec().source();
+        return scored.name() == null ? scored : sources.resolve(scored.name());
     }
 
     public RunSpec resolve(RunRequest request) {

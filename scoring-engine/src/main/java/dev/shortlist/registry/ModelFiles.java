@@ -63,7 +63,7 @@ public record ModelFiles(Folder folder) {
 
     /** Loads a PMML model or a formula by its SHA-256, using this JVM's cache. Works on the driver and on executors. */
     public ScoringModel load(String sha256) {
-        ScoringModel loaded = LoadedModels.find(sha256);
+        ScoringModel loaded = sha256.equals(NoModel.SHA256) ? new NoModel() : LoadedModels.find(sha256);
         if (loaded != null) {
             return loaded;
         }

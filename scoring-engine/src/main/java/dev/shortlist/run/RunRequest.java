@@ -1,6 +1,7 @@
 package dev.shortlist.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Problems;
 import dev.shortlist.catalog.Definitions;
@@ -8,6 +9,7 @@ import dev.shortlist.model.RankBy;
 import dev.shortlist.model.load.ModelFile;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.NoModel;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.SegmentDefinition;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A run as a user asks for it.
  *
  * @param segment the segment's name; null if {@code data} and {@code where} define the rows instead
- * @param model a reference such as {@code bakery@3}, or the name of {@code modelFile}
+ * @param model a reference such as {@code bakery@3}, or the name of {@code modelFile}; null to read the segment and score nothing
  * @param asOf what {@code current_date} is to mean; null for today
  */
 public record RunRequest(
@@ -35,13 +37,13 @@ public record RunRequest(
         @Nullable String where,
         List<String> keep,
         Map<String, String> map,
-        String model,
+        @Nullable String model,
         @Nullable ModelFile modelFile,
         RankOverrides ranking,
         RunSpec.Options options,
         @Nullable LocalDate asOf) {
     /** A named segment and model, as they are defined. */
-    public static RunRequest of(String segment, String model, RunSpec.Options options) {
+    public static RunRequest of(String segment, @Nullable String model, RunSpec.Options options) {
         return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, RankOverrides.NONE, options, null);
     }
 
@@ -49,7 +51,9 @@ public record RunRequest(
     public RunSpec resolve(Sources sources, Definitions<SegmentDefinition> segments, Models models) {
         Problems problems = new Problems();
         SegmentDefinition defined = segment == null ? null : problems.attempt(() -> segments.get(segment));
-        ModelVersion version = modelFile != null ? null : problems.attempt(() -> models.resolve(model));
+        ModelVersion version = modelFile != null || model == null
+                ? null
+                : problems.attempt(() -> models.resolve(requireNonNull(model)));
 
         problems.throwIfAny();
         if (modelFile != null) {
@@ -63,12 +67,10 @@ public record RunRequest(
                 base.where(),
                 Stream.concat(base.keep().stream(), keep.stream()).distinct().toList(),
                 mapping);
-        RankBy rankBy = ranking.over(version == null ? RankBy.DEFAULT : version.rankBy());
-        boolean trial = defined == null
-                || version == null
-                || !used.equals(defined)
-                || !rankBy.equals(version.rankBy())
-                || asOf != null;
+        RankBy stored = version == null ? RankBy.DEFAULT : version.rankBy();
+        RankBy rankBy = ranking.over(stored);
+        boolean trial =
+                defined == null || modelFile != null || !used.equals(defined) || !rankBy.equals(stored) || asOf != null;
         Source source = defined != null ? sources.resolve(defined.source()) : sources.unnamed(requireNonNull(data));
         return new RunSpec(
                 segment,
@@ -76,8 +78,10 @@ public record RunRequest(
                 asOf == null ? source : AsOf.source(source, asOf),
                 version == null ? null : version.name(),
                 version == null ? null : version.version(),
-                version == null ? model : version.toString(),
-                version == null ? requireNonNull(modelFile).model().sha256() : version.sha256(),
+                version == null ? requireNonNullElse(model, NoModel.TITLE) : version.toString(),
+                version != null
+                        ? version.sha256()
+                        : modelFile != null ? modelFile.model().sha256() : NoModel.SHA256,
                 rankBy.classLabel(),
                 rankBy.output(),
                 rankBy.ascending(),

@@ -21,8 +21,7 @@ final class Budget {
      * @param cut each eligible customer's verdict under the campaign's limits other than the budget, such as {@code top}
      */
     static OptionalLong lastRank(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<byte[]> cut) {
-        BigDecimal budget = campaign.cut().budget();
-        if (budget == null) {
+        if (campaign.cut().budget() == null) {
             return OptionalLong.empty();
         }
         JavaRDD<int[]> taken = codes.zip(cut)
@@ -30,7 +29,7 @@ final class Budget {
                         .filter(row -> part._1()[row] == StateCode.ELIGIBLE && part._2()[row] == 0)
                         .toArray());
         List<Integer> counts = taken.map(rows -> rows.length).collect();
-        long left = affordable(campaign, budget, candidates.count());
+        long left = affordable(campaign, candidates.count());
         for (int partition = 0; partition < counts.size(); partition++) {
             if (left < counts.get(partition)) {
                 int firstUnpaid = (int) left;
@@ -44,8 +43,12 @@ final class Budget {
         return OptionalLong.empty();
     }
 
-    /** Returns the largest number of customers that the budget allows to be selected. Controls cost nothing. */
-    private static long affordable(Campaign campaign, BigDecimal budget, long most) {
+    /** Returns the largest number of customers that the budget allows to be selected, up to {@code most}. Controls cost nothing. */
+    static long affordable(Campaign campaign, long most) {
+        BigDecimal budget = campaign.cut().budget();
+        if (budget == null) {
+            return most;
+        }
         long low = 0;
         long high = most;
         while (low < high) {

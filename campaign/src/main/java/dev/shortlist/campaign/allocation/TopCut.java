@@ -155,8 +155,7 @@ record TopCut(JavaRDD<TopCut.Result> results) {
         List<Share> shares = Lists.newArrayList(unordered);
         shares.sort(Comparator.comparingLong(Share::firstRank));
         long eligible = shares.stream().mapToLong(Share::eligible).sum();
-        long wanted =
-                limits.top.stream().mapToLong(portion -> portion.of(eligible)).reduce(Long.MAX_VALUE, Math::min);
+        long wanted = CutLimits.wanted(limits.top, eligible);
         long left = Math.min(wanted, shares.stream().mapToLong(Share::good).sum());
         List<Quota> quotas = new ArrayList<>();
         for (Share share : shares) {

@@ -33,7 +33,7 @@ public final class RandomDraw {
     }
 
     /** Gives the code {@code groups[0]} to the {@code counts[0]} eligible customers with the lowest hashes, and so on. The rest stay eligible. */
-    static JavaRDD<byte[]> deal(
+    public static JavaRDD<byte[]> deal(
             Candidates candidates, JavaRDD<byte[]> codes, String salt, long[] counts, byte[] groups) {
         JavaRDD<long[]> hashes = candidates.keep(candidates.hashes(salt, codes));
         long[] ends = counts.clone();

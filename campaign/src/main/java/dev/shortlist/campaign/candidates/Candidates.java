@@ -91,7 +91,7 @@ public final class Candidates implements AutoCloseable {
     private final Folder folder;
 
     public Candidates(ScoringEngine engine, Run run) {
-        this(engine, run, List.of(), List.of());
+        this(engine, run, List.of(), run.spec().hasModel() ? List.of() : OF_ONE_RUN);
     }
 
     /**
@@ -107,7 +107,7 @@ public final class Candidates implements AutoCloseable {
         this.run = run;
         this.rescued = rescued;
         context = engine.spark().context();
-        stored = run.scores(engine.folder()).rows().followedBy(rescued);
+        stored = run.customers(engine.folder()).rows().followedBy(rescued);
         folder = engine.folder();
         long[] starts = new long[stored.parts().size() + 1];
         for (int part = 1; part < starts.length; part++) {
@@ -214,8 +214,9 @@ public final class Candidates implements AutoCloseable {
             String remedy = "";
             if (absent.stream()
                     .anyMatch(column -> !Names.matches(column, OF_ONE_RUN).isEmpty())) {
-                remedy =
-                        " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity.";
+                remedy = run.spec().hasModel()
+                        ? " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity."
+                        : " A campaign with no model has no score or rank.";
             } else if (!absent.isEmpty()) {
                 String keep = segment == null ? "keep the column" : "add it to keep in segment " + segment;
                 remedy = " A rule sees only the columns that the run kept: " + keep + ", and score again.";

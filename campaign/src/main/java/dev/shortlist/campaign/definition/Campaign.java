@@ -103,10 +103,13 @@ public record Campaign(
         }
         if (campaign.schedule != null
                 && campaign.schedule.scoresTable() != null
-                && campaign.models().size() > 1) {
+                && campaign.runChoice instanceof RunChoice.OfSegment
+                && campaign.models().size() != 1) {
             fields.problem(
                     "schedule",
-                    "scores_table takes the scores of one model, and the offers use several. Leave scores_table out.");
+                    "scores_table takes the scores of one model, and "
+                            + (campaign.hasModel() ? "the offers use several" : "the campaign has none")
+                            + ". Leave scores_table out.");
         }
         return campaign;
     }
@@ -214,7 +217,19 @@ public record Campaign(
         return Lists.transform(fileGroups(), FileGroup::layout);
     }
 
-    /** Returns the models whose latest runs the campaign needs. The list is empty if the campaign names a fixed run. */
+    /** Returns false if the campaign takes everyone eligible in a segment, or a random sample of them, with no scores. */
+    public boolean hasModel() {
+        return !(runChoice instanceof RunChoice.Unscored);
+    }
+
+    /** Returns the columns that the campaign's list has between the key and the kept columns. The cell is always the last. */
+    public List<String> addedColumns() {
+        return !hasModel()
+                ? List.of("cell")
+                : offers().isEmpty() ? List.of("score", "rank", "cell") : List.of("score", "rank", "offer", "cell");
+    }
+
+    /** Returns the models whose latest runs the campaign needs. The list is empty if the campaign names a fixed run, or has no model. */
     public List<String> models() {
         return runChoice instanceof RunChoice.Latest latest
                 ? List.of(latest.model())

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import dev.shortlist.FieldPath;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
@@ -34,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -96,19 +94,26 @@ public final class Campaigns {
     public CampaignRuns runsOf(Campaign campaign) {
         if (campaign.runChoice() instanceof RunChoice.Fixed fixed) {
             Run run = engine.runs().get(fixed.run());
-            run.published();
+            run.requireScores();
             return new CampaignRuns(run, Map.of());
         }
         String segment = ((RunChoice.OfSegment) campaign.runChoice()).segment();
+        if (!campaign.hasModel()) {
+            return new CampaignRuns(
+                    latestRun(segment, null)
+                            .orElseThrow(
+                                    () -> ShortlistException.conflict(
+                                            "Segment " + segment
+                                                    + " has not been read since it or its source was last changed. Preview the campaign again.")),
+                    Map.of());
+        }
         Map<String, Run> byModel = new LinkedHashMap<>();
         Map<String, String> missing = new LinkedHashMap<>();
         for (String model : campaign.models()) {
-            RunSpec wanted = engine.resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT));
-            Predicate<Run> fits =
-                    run -> run.spec().withOptions(RunSpec.Options.DEFAULT).equals(wanted);
-            engine.runs()
-                    .latest(segment, fits)
-                    .ifPresentOrElse(run -> byModel.put(model, run), () -> missing.put(wanted.modelTitle(), model));
+            latestRun(segment, model)
+                    .ifPresentOrElse(
+                            run -> byModel.put(model, run),
+                            () -> missing.put(engine.models().resolve(model).toString(), model));
         }
         if (!missing.isEmpty()) {
             throw ShortlistException.conflict(Message.of("There is no published run of segment " + segment
@@ -126,6 +131,19 @@ public final class Campaigns {
                         Maps.transformValues(campaign.offers(), offer -> requireNonNull(byModel.get(offer.model())))));
     }
 
+    /**
+     * Returns the latest published run of a segment and a model, as they are defined now. A trial does not count.
+     *
+     * @param model null for a run with no model
+     */
+    public Optional<Run> latestRun(String segment, @Nullable String model) {
+        RunSpec wanted = engine.resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT));
+        return engine.runs()
+                .latest(
+                        segment,
+                        run -> run.spec().withOptions(RunSpec.Options.DEFAULT).equals(wanted));
+    }
+
     /** Refuses a campaign that groups by a column which its run will not have. */
     public void requireKeptColumns(Campaign campaign) {
         if (campaign.onePer() == null && campaign.cut().per() == null) {
@@ -137,7 +155,7 @@ public final class Campaigns {
                 kept.add(name);
                 kept.add(name.replaceFirst("^" + Pattern.quote(SegmentDefinition.OUTPUT_PREFIX), ""));
             }
-            kept.addAll(List.of("score", "rank"));
+            kept.addAll(campaign.hasModel() ? List.of("score", "rank") : List.of());
         } else {
             runsOf(campaign).lead().scores(engine.folder()).rows().fields().forEach(field -> kept.add(field.name()));
         }
@@ -229,10 +247,7 @@ public final class Campaigns {
     }
 
     private void requireOwnColumns(Layout layout, Campaign campaign, String segment) {
-        List<String> own = Streams.concat(
-                        keyAndKept(segment).stream(),
-                        Stream.of("score", "rank", "cell"),
-                        campaign.offers().isEmpty() ? Stream.<String>empty() : Stream.of("offer"))
+        List<String> own = Stream.concat(keyAndKept(segment).stream(), campaign.addedColumns().stream())
                 .distinct()
                 .toList();
         Problems problems = new Problems();

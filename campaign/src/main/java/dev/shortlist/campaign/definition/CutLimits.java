@@ -38,15 +38,17 @@ public record CutLimits(
                 fields.text("per"),
                 requireNonNullElse(fields.text("ties"), "break"));
         if (fields.node("offers") != null) {
-            Stream.of("top", "min_score", "max_score", "per", "cost_per_contact", "ties")
-                    .filter(key -> switch (key) {
-                        case "top" -> !limits.top.isEmpty();
-                        case "ties" -> limits.includesTies();
-                        default -> fields.node(key) != null;
-                    })
+            limits.given(fields, "top", "min_score", "max_score", "per", "cost_per_contact", "ties")
                     .forEach(key -> fields.problem(
                             key, key + " does not go with offers. Give each offer a cost and a capacity."));
-        } else if (fields.node("budget") != null && fields.node("cost_per_contact") == null) {
+        } else if (fields.node("model") == null && fields.node("run") == null) {
+            limits.given(fields, "min_score", "max_score", "per", "ties")
+                    .forEach(key -> fields.problem(
+                            key,
+                            key + " needs scores, and the campaign has no model. Name a model, or leave out " + key
+                                    + "."));
+        }
+        if (fields.node("offers") == null && fields.node("budget") != null && fields.node("cost_per_contact") == null) {
             fields.problem("budget", "a budget needs a cost_per_contact.");
         }
         if (!limits.ties.equals("break") && !limits.includesTies()) {
@@ -56,6 +58,20 @@ public record CutLimits(
                             + " everyone tied at the cutoff).");
         }
         return limits;
+    }
+
+    /** Returns those of the keys that the document sets to something other than their default. */
+    private Stream<String> given(Fields fields, String... keys) {
+        return Stream.of(keys).filter(key -> switch (key) {
+            case "top" -> !top.isEmpty();
+            case "ties" -> includesTies();
+            default -> fields.node(key) != null;
+        });
+    }
+
+    /** Returns how many of the eligible customers {@code top} asks for, or Long.MAX_VALUE if {@code top} is empty. */
+    public static long wanted(List<Portion> top, long eligible) {
+        return top.stream().mapToLong(portion -> portion.of(eligible)).reduce(Long.MAX_VALUE, Math::min);
     }
 
     public boolean includesTies() {

@@ -35,6 +35,9 @@ public sealed interface RunChoice {
             @JsonProperty("limits") List<SharedLimit> limits)
             implements OfSegment {}
 
+    /** A segment with no model. Its latest run has no scores, and the campaign takes everyone eligible or a random sample. */
+    record Unscored(@JsonProperty("segment") String segment) implements OfSegment {}
+
     /** One run chosen by its number, even if newer runs exist. */
     record Fixed(@JsonProperty("run") int run) implements RunChoice {}
 
@@ -48,9 +51,12 @@ public sealed interface RunChoice {
         if (offers != null) {
             return new Offers(requireNonNullElse(segment, ""), offers, requireNonNullElse(limits, List.of()));
         }
-        return run != null
-                ? new Fixed(run)
-                : new Latest(requireNonNullElse(segment, ""), requireNonNullElse(model, ""));
+        if (run != null) {
+            return new Fixed(run);
+        }
+        return model == null
+                ? new Unscored(requireNonNullElse(segment, ""))
+                : new Latest(requireNonNullElse(segment, ""), model);
     }
 
     static RunChoice read(Fields fields, KnownNames known) {
@@ -62,9 +68,10 @@ public sealed interface RunChoice {
                 fields.integer("run", 1, Integer.MAX_VALUE),
                 given.test("offers") ? fields.objectsByName("offers", offer -> Offer.read(offer, known)) : null,
                 fields.objects("limits", limit -> SharedLimit.read(limit, names)));
-        if (Stream.of("model", "offers", "run").filter(given).count() != 1
+        if (Stream.of("model", "offers", "run").filter(given).count() > 1
                 || given.test("segment") == given.test("run")) {
-            fields.problem("give either a segment and a model, or a run; or a segment and offers.");
+            fields.problem(
+                    "give either a segment and a model, or a run; or a segment and offers; or a segment alone, for a campaign with no model.");
         } else if (choice instanceof Offers several) {
             names.forEach(name -> fields.attempt("offers", () -> new Ref("offer", name).checked()));
             if (names.isEmpty()) {
@@ -83,6 +90,9 @@ public sealed interface RunChoice {
             }
         } else if (given.test("limits")) {
             fields.problem("limits", "limits go with offers. For one model, use top.");
+        }
+        if (fields.keys().contains("model") && !given.test("model") && choice instanceof Unscored) {
+            fields.problem("model", "model is blank. Name a model, or leave out the key for a campaign with no model.");
         }
         return choice;
     }

@@ -12,14 +12,10 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.run.store.Run;
-import dev.shortlist.run.store.SourceState;
 import dev.shortlist.source.Source;
-import dev.shortlist.source.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
@@ -50,10 +46,10 @@ public final class CurrentSource {
     }
 
     private JavaRDD<byte[]> read(Exclusion rule, Candidates candidates, Findings findings) {
-        Source source = of(engine, candidates.run());
+        Source source = engine.sourceNow(candidates.run());
         String name = source.name();
         String where = rule.where();
-        if (where == null && isAsScored(source, candidates.run())) {
+        if (where == null && engine.isUnchangedSince(candidates.run())) {
             return candidates.filled(FILTER_FALSE);
         }
         FeedReader reader = new FeedReader(engine, candidates::keep);
@@ -94,21 +90,5 @@ public final class CurrentSource {
                             Names.quote(rule.name()), missing, present, source.title()));
         }
         return answers;
-    }
-
-    /** The run's source as it is defined now. */
-    static Source of(ScoringEngine engine, Run run) {
-        Source scored = run.spec().source();
-        return scored.name() == null ? scored : engine.sources().resolve(scored.name());
-    }
-
-    private boolean isAsScored(Source source, Run run) {
-        SourceState then = run.published().source();
-        if (then == null || then.version() == null || !source.equals(run.spec().source())) {
-            return false;
-        }
-        try (Table table = engine.sources().openWhole(source)) {
-            return table.snapshot().version().equals(Optional.of(then.version()));
-        }
     }
 }

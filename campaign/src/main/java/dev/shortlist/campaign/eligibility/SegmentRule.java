@@ -63,7 +63,7 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
             ofSegment.checkForms(
                     feed.records().forms(),
                     match.forms(),
-                    () -> reader.formsIn(CurrentSource.of(engine, candidates.run()), matchOn));
+                    () -> reader.formsIn(engine.sourceNow(candidates.run()), matchOn));
         }
         return match.answers();
     }

@@ -25,7 +25,6 @@ import dev.shortlist.storage.StoredRows;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,7 +74,7 @@ public record Release(
             @JsonProperty("campaign") Campaign campaign,
             @JsonProperty("settings") Settings settings,
             @JsonProperty("run") long run,
-            @JsonProperty("model") String model,
+            @JsonProperty("model") @Nullable String model,
             @JsonProperty("model_version") @Nullable Integer modelVersion,
             @JsonProperty("waterfall") Waterfall waterfall,
             @JsonProperty("directory") String directory,
@@ -245,21 +244,24 @@ public record Release(
 
     /** Returns the customers that the release chose among, with the columns that the run stored beside their scores. */
     public Scores candidates(ScoringEngine engine) {
-        Scores ofRun = engine.runs().get(frozen.run).scores(engine.folder());
+        Scores ofRun = engine.runs().get(frozen.run).customers(engine.folder());
         return new Scores(engine.folder(), ofRun.rows().followedBy(frozen.rescued));
     }
 
-    /** Returns the columns of a list whose campaign defines no export layout. They include an offer column if {@code offers} is above 0. */
-    public static List<Field> fieldsOf(Scores scores, int offers) {
-        List<Field> fields = new ArrayList<>(scores.rows().fields());
-        List<String> added = offers == 0 ? List.of(CELL) : List.of(OFFER, CELL);
-        fields.addAll(Scores.FIRST_KEPT, Lists.transform(added, name -> new Field(name, Field.Type.TEXT)));
-        return fields;
+    /** Returns the columns of a list whose campaign defines no export layout. {@code added} is from {@link Campaign#addedColumns}. */
+    public static List<Field> fieldsOf(Scores scores, List<String> added) {
+        List<Field> stored = scores.rows().fields();
+        Map<String, Field> ofRun = Maps.uniqueIndex(stored.subList(Scores.SCORE, Scores.FIRST_KEPT), Field::name);
+        return Streams.concat(
+                        stored.stream().limit(1),
+                        added.stream().map(name -> ofRun.getOrDefault(name, new Field(name, Field.Type.TEXT))),
+                        stored.stream().skip(Scores.FIRST_KEPT))
+                .toList();
     }
 
     /** Returns the names of the list's columns before any layout is applied. */
     public List<String> columns(ScoringEngine engine) {
-        return Lists.transform(fieldsOf(candidates(engine), frozen.selected.offers()), Field::name);
+        return Lists.transform(fieldsOf(candidates(engine), frozen.campaign.addedColumns()), Field::name);
     }
 
     /** Returns the current recipients, without the customers who have been left out at an export or have bounced. */

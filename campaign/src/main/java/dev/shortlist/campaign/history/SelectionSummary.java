@@ -1,9 +1,11 @@
 package dev.shortlist.campaign.history;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.registry.NoModel;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +14,20 @@ public record SelectionSummary(
         String campaign,
         LocalDate date,
         long run,
-        String model,
+        @JsonInclude(ALWAYS) @Nullable String model,
         @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
         @JsonUnwrapped Waterfall totals) {
     public SelectionSummary with(Waterfall other) {
         return new SelectionSummary(campaign, date, run, model, modelVersion, other);
     }
 
+    /** Returns what the waterfall calls the customers that it starts from. */
+    public String start() {
+        return model == null ? "in the segment" : "scored";
+    }
+
     /** The model with its version, as in {@code bakery@3}. */
     public String modelTitle() {
-        return model + (modelVersion == null ? "" : "@" + modelVersion);
+        return requireNonNullElse(model, NoModel.TITLE) + (modelVersion == null ? "" : "@" + modelVersion);
     }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Range;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
@@ -26,15 +28,24 @@ import org.jspecify.annotations.Nullable;
  * The list of customers to contact, in rank order: the key, score, rank and test cell, then the columns stored with the scores. It never
  * includes a control.
  *
- * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
+ * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run. With no model, there is no score or rank.
+ *
+ * @param added the columns between the key and the kept columns; see {@link Campaign#addedColumns}
+ *
  */
-public record Audience(Scores scores, Recipients recipients) implements RowSource, Serializable {
-
+public record Audience(Scores scores, Recipients recipients, List<String> added) implements RowSource, Serializable {
     private static final int PART_RANKS = 1 << 17;
+
+    public static Audience of(ScoringEngine engine, Release release, Recipients recipients) {
+        return new Audience(
+                release.candidates(engine),
+                recipients,
+                release.frozen().campaign().addedColumns());
+    }
 
     @Override
     public List<Field> fields() {
-        return Release.fieldsOf(scores, recipients.selected().offers());
+        return Release.fieldsOf(scores, added);
     }
 
     @Override
@@ -83,20 +94,19 @@ public record Audience(Scores scores, Recipients recipients) implements RowSourc
     }
 
     /** Converts a row of the run to a row of the list. */
-    private static @Nullable Object[] listed(@Nullable Object[] scored, Decision decision) {
+    private @Nullable Object[] listed(@Nullable Object[] scored, Decision decision) {
         Preconditions.checkState(
                 decision.key().equals(scored[0]), "The run and the release differ at rank %s", decision.rank());
         OfferFacts.Given given = decision.given();
-        int added = given == null ? 1 : 2;
-        @Nullable Object[] listed = Arrays.copyOf(scored, scored.length + added);
-        System.arraycopy(
-                scored, Scores.FIRST_KEPT, listed, Scores.FIRST_KEPT + added, scored.length - Scores.FIRST_KEPT);
+        int kept = scored.length - Scores.FIRST_KEPT;
+        @Nullable Object[] listed = Arrays.copyOf(scored, 1 + added.size() + kept);
+        System.arraycopy(scored, Scores.FIRST_KEPT, listed, 1 + added.size(), kept);
         if (given != null) {
             listed[Scores.SCORE] = given.score();
             listed[Scores.RANK] = given.rank();
             listed[Scores.FIRST_KEPT] = given.offer();
         }
-        listed[Scores.FIRST_KEPT + added - 1] = decision.cell();
+        listed[added.size()] = decision.cell();
         return listed;
     }
 }

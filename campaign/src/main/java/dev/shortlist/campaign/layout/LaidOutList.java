@@ -15,7 +15,6 @@ import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.ListFile;
-import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -103,9 +102,9 @@ public final class LaidOutList {
             List<Lookup> lookups) {
         this.candidates = candidates;
         this.lookups = lookups;
-        audience = new Audience(release.candidates(engine), recipients);
+        audience = Audience.of(engine, release, recipients);
         own = release.columns(engine);
-        cellPlace = Scores.FIRST_KEPT + Integer.signum(recipients.selected().offers());
+        cellPlace = audience.added().size();
         this.group = group;
         layout = group.layout();
         variants = group.variants();
@@ -161,14 +160,14 @@ public final class LaidOutList {
         Audience customers = audience;
         Candidates.Layout ranks = candidates.layout();
         int cell = cellPlace;
+        boolean withOffers = variants.get(0).offer() != null;
         return candidates
                 .partitions()
                 .zip(lookedUp)
                 .flatMap(part -> Audience.slices(ranks.firstRank(part._1()), ranks.lastRank(part._1())).stream()
                         .map(slice -> writer.write(out -> customers.forRanks(slice, (listed, rank) -> {
                             Variant variant = new Variant(
-                                    cell == Scores.FIRST_KEPT ? null : (String) listed[Scores.FIRST_KEPT],
-                                    String.valueOf(listed[cell]));
+                                    withOffers ? (String) listed[cell - 1] : null, String.valueOf(listed[cell]));
                             withLookedUp(listed, (int) (rank - ranks.firstRank(part._1())), part._2(), fields)
                                     .ifPresent(row -> out.accept(variant, column -> column.ofCustomer(row, variant)));
                         })))
@@ -209,7 +208,7 @@ public final class LaidOutList {
             }
         }
         int listed = own.indexOf(reference.among(own));
-        if (listed >= Scores.FIRST_KEPT && listed <= cellPlace) {
+        if (listed == cellPlace || (listed == cellPlace - 1 && variants.get(0).offer() != null)) {
             return OutputColumn.ofText(
                     heading,
                     variants,

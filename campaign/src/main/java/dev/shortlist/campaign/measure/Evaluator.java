@@ -67,6 +67,7 @@ public record Evaluator(ScoringEngine engine) {
                             : "the fixed value of a response (response_value) is used instead."));
         }
         List<Run> runs = against == null ? List.of(run) : List.of(run, against);
+        runs.forEach(Run::requireScores);
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             Outcomes.Window window =
                     request.window(table, runs, engine.catalog().today(), warnings);

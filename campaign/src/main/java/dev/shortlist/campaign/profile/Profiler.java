@@ -99,8 +99,11 @@ public record Profiler(ScoringEngine engine) {
                                 .map(row -> value(bins.get(i).labels().get(row.getInt(1)), row, all))
                                 .toList()))
                 .toList();
-        List<RunReasons.Driver> inputs =
-                runs.stream().flatMap(run -> drivers(run, warnings).stream()).toList();
+        List<RunReasons.Driver> inputs = runs.stream()
+                .map(engine.runs()::get)
+                .filter(run -> run.spec().hasModel())
+                .flatMap(run -> drivers(run, warnings).stream())
+                .toList();
         return new AudienceProfile(
                 candidates.run().id(), release, all.getLong(2), all.getLong(3), columns, inputs, warnings);
     }
@@ -119,9 +122,9 @@ public record Profiler(ScoringEngine engine) {
         return new AudienceProfile.Value(label, counts.getLong(2), counts.getLong(3), topShare, restShare, index);
     }
 
-    private List<RunReasons.Driver> drivers(long run, List<String> warnings) {
+    private List<RunReasons.Driver> drivers(Run run, List<String> warnings) {
         try {
-            return new RunReasons(engine, engine.runs().get(run)).drivers();
+            return new RunReasons(engine, run).drivers();
         } catch (ShortlistException e) {
             if (e.code() != ShortlistException.Code.CONFLICT) {
                 throw e;

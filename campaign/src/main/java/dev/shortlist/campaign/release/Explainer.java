@@ -100,6 +100,10 @@ public record Explainer(Release release, String key, ScoringEngine engine) {
                 reasons.choice());
     }
 
+    private boolean hasModel() {
+        return release.frozen().campaign().hasModel();
+    }
+
     private String ofRelease() {
         return "release " + release.id()
                 + (release.entry().replacedBy() != null
@@ -117,7 +121,8 @@ public record Explainer(Release release, String key, ScoringEngine engine) {
                 .map(reject -> new Answer(
                         "rejected",
                         new Explanation.Rejected(String.valueOf(reject[1]), String.valueOf(reject[2])),
-                        "was rejected and got no score, because " + reject[1] + " " + reject[2]))
+                        "was rejected" + (hasModel() ? " and got no score" : "") + ", because " + reject[1] + " "
+                                + reject[2]))
                 .orElse(new Answer(
                         "outside_segment",
                         null,
@@ -128,11 +133,15 @@ public record Explainer(Release release, String key, ScoringEngine engine) {
 
     private Answer scored(Decision decision, Explanation.Standing standing) {
         long scored = release.frozen().waterfall().scored();
-        String withScore =
-                formatted(" with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
+        String withScore = !hasModel()
+                ? ""
+                : formatted(" with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
         return switch (decision.outcome()) {
             case CONTROL, SELECTED, WITHHELD, UNDELIVERED -> selected(decision, withScore);
-            case BELOW_CUT -> belowCut(decision, standing.score(), withScore);
+            case BELOW_CUT ->
+                hasModel()
+                        ? belowCut(decision, standing.score(), withScore)
+                        : new Answer("below_cut", null, "was eligible, and was not drawn into the random sample");
             case REMOVED, NOT_JUDGED -> removed(decision, withScore);
         };
     }
@@ -209,10 +218,10 @@ public record Explainer(Release release, String key, ScoringEngine engine) {
                 release.frozen().run(),
                 release.frozen().model(),
                 release.frozen().modelVersion(),
-                standing,
+                hasModel() ? standing : null,
                 answer.details,
                 answer.outcome,
-                Names.quote(key) + " " + answer.predicate + " (" + ofRelease() + ", model "
+                Names.quote(key) + " " + answer.predicate + " (" + ofRelease() + (hasModel() ? ", model " : ", ")
                         + release.summary().modelTitle() + ").",
                 null);
     }

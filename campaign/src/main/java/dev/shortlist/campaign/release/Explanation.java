@@ -18,7 +18,7 @@ public record Explanation(
         long release,
         String key,
         long run,
-        String model,
+        @JsonInclude(ALWAYS) @Nullable String model,
         @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
         @JsonUnwrapped @Nullable Standing standing,
         @JsonUnwrapped @Nullable Details details,

@@ -114,8 +114,7 @@ final class ExportAttempt {
         Manifest.Subject subject = new Manifest.Subject(release.campaign(), release.id(), release.date());
 
         if (seeds.isEmpty()) {
-            return OutgoingList.of(
-                    new Audience(release.candidates(engine), release.recipients()), release.remaining(), subject);
+            return OutgoingList.of(Audience.of(engine, release, release.recipients()), release.remaining(), subject);
         }
         List<ListFile> files = new ArrayList<>();
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {

@@ -100,8 +100,9 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
                         request, runs, candidates, new Eligibility(engine, releases, findings, request.recent()));
                 RunSpec spec = run.spec();
                 SelectionSummary summary = new SelectionSummary(
-                        name, date, run.id(), spec.modelName(), spec.modelVersion(), selection.waterfall());
+                        name, date, run.id(), spec.shownModel(), spec.modelVersion(), selection.waterfall());
                 boolean withDepths = depths == Depths.WITH
+                        && campaign.hasModel()
                         && campaign.cut().per() == null
                         && campaign.offers().isEmpty();
                 return new Preview(
@@ -188,13 +189,17 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             DecisionTableWriter.Written decisions = new DecisionTableWriter(
                             engine.folder(), directory + "/decisions", subject)
                     .writeSelection(selection, request.campaign().cellNames());
-            Digest digest =
-                    Digest.of(new Audience(scores, new Recipients(decisions.selected(), List.of())), engine.folder());
+            Digest digest = Digest.of(
+                    new Audience(
+                            scores,
+                            new Recipients(decisions.selected(), List.of()),
+                            request.campaign().addedColumns()),
+                    engine.folder());
             Release.Frozen frozen = new Release.Frozen(
                     request.campaign(),
                     request.settings(),
                     run.id(),
-                    run.spec().modelName(),
+                    run.spec().shownModel(),
                     run.spec().modelVersion(),
                     selection.waterfall(),
                     directory,

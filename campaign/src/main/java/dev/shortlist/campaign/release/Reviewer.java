@@ -96,7 +96,7 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
     }
 
     private Review.Sample sample(Release release) {
-        Audience audience = new Audience(release.candidates(engine), fewOf(release.recipients(), release));
+        Audience audience = Audience.of(engine, release, fewOf(release.recipients(), release));
         return asText(audience.fields(), audience::forEach);
     }
 

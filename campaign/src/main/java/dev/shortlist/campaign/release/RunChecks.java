@@ -32,6 +32,16 @@ import java.util.Optional;
 record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     /** Notes the signs that a run is not the one that the user means to send. */
     void noteWarningSigns(Findings findings) {
+        if (Table.isRowEntity(run.entity())) {
+            findings.warn(
+                    "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
+        }
+        if (run.spec().hasModel()) {
+            noteSignsInScores(findings);
+        }
+    }
+
+    private void noteSignsInScores(Findings findings) {
         if (campaign.runChoice() instanceof RunChoice.OfSegment) {
             engine.runs()
                     .failureAfter(run)
@@ -47,10 +57,6 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     "older run",
                     "Every score of run " + run.id()
                             + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
-        }
-        if (Table.isRowEntity(run.entity())) {
-            findings.warn(
-                    "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
         }
         if (!campaign.offers().isEmpty() && (scores.min() < -1 || scores.max() > 1)) {
             findings.warn(formatted(
@@ -98,7 +104,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         }
         for (String column :
                 campaign.offers().isEmpty() ? List.of(Release.CELL) : List.of(Release.CELL, Release.OFFER)) {
-            if (run.scores(engine.folder()).rows().fields().stream()
+            if (run.customers(engine.folder()).rows().fields().stream()
                     .anyMatch(field -> field.name().equalsIgnoreCase(column))) {
                 findings.refuse("Run " + run.id() + " has a column named " + column
                         + ", which the list needs for itself. Leave it out of keep, or rename it in the source.");
@@ -110,8 +116,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     void noteLayoutFaults(Findings findings) {
         for (Layout layout : campaign.layouts()) {
             try {
-                List<Field> own = Release.fieldsOf(
-                        run.scores(engine.folder()), campaign.offers().size());
+                List<Field> own = Release.fieldsOf(run.customers(engine.folder()), campaign.addedColumns());
                 Lookup.requireUsable(engine, layout, Lists.transform(own, Field::name), run.entity());
             } catch (ShortlistException e) {
                 findings.refuse(e.message());

@@ -39,7 +39,7 @@ public record Selection(
 
     private static Selection byCut(SelectionRequest request, SelectionState eligible, Findings findings) {
         Campaign campaign = request.campaign();
-        Allocation allocation = Allocation.of(campaign, eligible);
+        Allocation allocation = Allocation.of(request, eligible);
         Assignment assignment = Assignment.of(request.name(), campaign, request.date(), allocation.state());
         return new Selection(
                 assignment.state(),

@@ -39,7 +39,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
 
     /** @param stale the keys that have changed or left the segment, possibly with duplicates */
     static UnchangedRows of(Run base, Dataset<Row> stale, long run, Spark spark, Folder folder) {
-        Scores scores = base.scores(folder);
+        Scores scores = base.customers(folder);
 
         Dataset<Row> staleRanks = scores.withoutKept()
                 .rows()
@@ -89,7 +89,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
 
     /** Returns the keys of a run's scored and rejected rows. */
     static Dataset<Row> keysOf(Run base, SparkSession session, Folder folder) {
-        return base.scores(folder)
+        return base.customers(folder)
                 .rows()
                 .dataset(session, folder)
                 .select(StoredRows.KEY)
@@ -98,7 +98,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
 
     /** Returns a run's rejects, with the key cast to the same type as in the run's scores. */
     private static Dataset<Row> rejectsOf(Run base, SparkSession session, Folder folder) {
-        Field key = base.scores(folder).rows().fields().get(0);
+        Field key = base.customers(folder).rows().fields().get(0);
         Dataset<Row> rejects = base.published().rejects().dataset(session, folder);
         return rejects.withColumn(StoredRows.KEY, Spark.column(StoredRows.KEY).cast(key.sparkType()));
     }

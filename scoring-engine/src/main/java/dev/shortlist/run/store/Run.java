@@ -68,13 +68,29 @@ public record Run(
         return storedSnapshots == null ? Map.of() : storedSnapshots.ids();
     }
 
-    /** The scores of a published run. */
+    /** The scores of a published run. Throws if the run has no model. */
     public Scores scores(Folder folder) {
+        requireScores();
+        return customers(folder);
+    }
+
+    /** The rows of a published run. If the run has no model, their scores and ranks are placeholders that must not be shown. */
+    public Scores customers(Folder folder) {
         return new Scores(folder, ranked().scores());
     }
 
     public Distribution distribution() {
+        requireScores();
         return ranked().distribution();
+    }
+
+    /** Throws unless the run is published and has a model. */
+    public void requireScores() {
+        published();
+        if (!spec.hasModel()) {
+            throw ShortlistException.conflict("Run " + id + " has no scores: it only read " + spec.rowsTitle()
+                    + ", for a campaign with no model. Name a run that has a model.");
+        }
     }
 
     public RankedScores ranked() {

@@ -7,6 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.model.RankBy;
+import dev.shortlist.registry.NoModel;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Source;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that decides a run's result but the data, fixed when the run is asked for.
  *
  * @param segmentName null for data given by its path
- * @param model the model's name; null for a file given by its path
+ * @param model the model's name; null for a file given by its path, and for a run with no model
  * @param modelTitle how messages refer to the model: {@code bakery@3}, or the file's name
  * @param trial whether anything was given by path or overridden, or a modeler loosened its checks; a campaign takes such a run only by its id
  * @param asOfDate what {@code current_date} means, if not the day on which the run reads its source
@@ -89,6 +90,11 @@ public record RunSpec(
         return requireNonNullElse(asOfDate, source.dayOf(readAt));
     }
 
+    /** Returns false for a run that only reads its segment, for a campaign with no model. */
+    public boolean hasModel() {
+        return !sha256.equals(NoModel.SHA256);
+    }
+
     public RankBy rankBy() {
         return new RankBy(classLabel, output, ascending);
     }
@@ -96,6 +102,11 @@ public record RunSpec(
     /** The model's name, or else that of its file. */
     public String modelName() {
         return requireNonNullElse(model, modelTitle);
+    }
+
+    /** Returns the model's name as REST and {@code --json} show it, which is null for a run with no model. */
+    public @Nullable String shownModel() {
+        return hasModel() ? modelName() : null;
     }
 
     /** How messages refer to the rows that are scored. */

@@ -131,7 +131,7 @@ public record Runs(Catalog catalog, Folder folder) {
     }
 
     public void noteFailedStart(RunSpec spec, Instant asOf) {
-        if (!spec.trial()) {
+        if (!spec.trial() && spec.hasModel()) {
             catalog.execute(
                     "insert into failed_starts (segment, model, model_version, as_of) values (?, ?, ?, ?) on conflict (segment, model, model_version) do update set as_of = excluded.as_of",
                     spec.segmentName(),
