@@ -43,4 +43,17 @@
     </article>
   @endif
   @template.parts.pager(view = view, shown = releases.size())
+@if(view.may().exportContacts().isGranted())
+  <article data-page="/campaigns">
+    <h2>Download the contact history</h2>
+    <p class="muted">It has a row for each contact and control, with the campaign, offer, channel and dates. The column <code>pruned</code> marks the releases of which only these rows are kept.</p>
+    <form method="get" action="/contacts">
+      <div class="grid">
+        @template.parts.field(label = "First send date", name = "from", type = "date", value = view.asked("from"), required = true)
+        @template.parts.field(label = "Last send date", name = "to", type = "date", value = view.asked("to"), required = true)
+      </div>
+      <p class="actions"><button class="outline">Download CSV</button> <button class="outline" name="format" value="parquet">Download Parquet</button></p>
+    </form>
+  </article>
+@endif
 `)

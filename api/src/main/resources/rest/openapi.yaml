@@ -686,6 +686,57 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/contacts:
+    get:
+      tags: [releases]
+      summary: Download the contact history of a period (analyst)
+      parameters:
+        - {name: from, in: query, required: true, schema: {type: string, format: date}, description: The first send date}
+        - {name: to, in: query, required: true, schema: {type: string, format: date}, description: The last send date}
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, parquet]}}
+      responses:
+        '200':
+          description: A row for each contact and control, with the headers Shortlist-Count, Shortlist-Checksum, and a Shortlist-Warning for each warning
+          content:
+            text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+            application/vnd.apache.parquet: {schema: {type: string, format: binary}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/contacts/exports:
+    post:
+      tags: [releases]
+      summary: Write the contact history of a period to a database table (admin)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [from, to, out_table]
+              properties:
+                from: {type: string, format: date, description: The first send date}
+                to: {type: string, format: date, description: The last send date}
+                out_table: {type: string, description: 'A database source and a table, such as crm:contacts'}
+                replace_table: {type: boolean, description: Replace the table even if Shortlist did not create it}
+      responses:
+        '200':
+          description: What was written
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  out_table: {type: string}
+                  from: {type: string, format: date}
+                  to: {type: string, format: date}
+                  count: {type: integer, format: int64}
+                  releases: {type: array, items: {type: integer, format: int64}}
+                  guarded_cells: {type: integer, format: int64}
+                  warnings: {type: array, items: {type: string}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/releases/{id}/undelivered:
     parameters: [$ref: '#/components/parameters/id']
     post:

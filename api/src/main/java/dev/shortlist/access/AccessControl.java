@@ -62,7 +62,7 @@ public record AccessControl(Caller caller) {
     }
 
     public Permission writeTables() {
-        return only(Role.ADMIN, "write scores or a list to a database table");
+        return only(Role.ADMIN, "write scores, a list or the contact history to a database table");
     }
 
     public Permission retrySchedule() {
@@ -92,6 +92,10 @@ public record AccessControl(Caller caller) {
 
     public Permission exportTrainingSets() {
         return only(Role.ANALYST, "export a training set, which holds customers' rows");
+    }
+
+    public Permission exportContacts() {
+        return only(Role.ANALYST, "export the contact history");
     }
 
     public Permission loadBounces() {

@@ -14,6 +14,7 @@ import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.export.Download;
 import dev.shortlist.job.Job;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
@@ -25,6 +26,7 @@ import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
@@ -35,11 +37,12 @@ record CampaignPages(Services services, CampaignService campaigns) {
 
     static void add(Console console, Services services) {
         CampaignPages pages = new CampaignPages(services, services.campaigns());
-        console.get(
-                "/campaigns",
+        Console.Action list =
                 view -> view.with("campaigns", services.campaigns().list(view.caller(), Page.ALL))
                         .with("releases", view.page(services.releases()))
-                        .show("campaigns"));
+                        .show("campaigns");
+        console.get("/campaigns", list);
+        console.download("/contacts", view -> view.orShowRefusal(pages::downloadContacts, list));
         console.get("/new-campaign", pages::start);
         console.get("/campaigns/{name}", pages::show);
         console.post("/campaigns", pages::save);
@@ -52,6 +55,14 @@ record CampaignPages(Services services, CampaignService campaigns) {
             view.go("/campaigns/" + view.path("name"), "The schedule is trying that date again.");
         });
         console.removes(services.campaigns(), "/campaigns");
+    }
+
+    private void downloadContacts(PageContext view) throws IOException {
+        ObjectNode form = view.query();
+        try (Download download = new Download(services.engine().folder(), Requests.takeFormat(form))) {
+            services.exports().exportContacts(view.caller(), () -> Requests.contactPeriod(form), List.of(download));
+            view.call().replyFile("contacts", download);
+        }
     }
 
     private void start(PageContext view) {

@@ -28,6 +28,7 @@ import jakarta.servlet.ServletInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -222,6 +223,11 @@ public record Call(Context context) {
         context.contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
         Csv.PLAIN.write(rows, context.outputStream());
+    }
+
+    /** Adds a Shortlist-Warning header for each warning, for a response whose body is a file. */
+    public void warn(List<String> warnings) {
+        warnings.forEach(warning -> context.res().addHeader("Shortlist-Warning", warning.replaceAll("[^ -~]", "?")));
     }
 
     /** Sends an exported list as a file attachment. */

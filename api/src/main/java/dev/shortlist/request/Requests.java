@@ -16,6 +16,7 @@ import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.measure.TrainingRequest;
+import dev.shortlist.campaign.release.ContactExporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
@@ -234,6 +235,18 @@ public record Requests(Services services) {
         caller.may().writeTables().require();
         return Fields.read(
                 document, "The export", fields -> new Work.WriteRelease(release, allowed(fields), table(fields)));
+    }
+
+    public static Work contactsExport(Caller caller, JsonNode document) {
+        caller.may().writeTables().require();
+        return Fields.read(
+                document,
+                "The export",
+                fields -> new Work.WriteContacts(ContactExporter.Period.read(fields), table(fields)));
+    }
+
+    public static ContactExporter.Period contactPeriod(JsonNode document) {
+        return Fields.read(document, "The contact history", ContactExporter.Period::read);
     }
 
     private static TableExportService.Target table(Fields fields) {

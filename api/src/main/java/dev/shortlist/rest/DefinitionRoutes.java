@@ -54,9 +54,7 @@ final class DefinitionRoutes {
                     .header("Shortlist-Count", Long.toString(written.count()))
                     .header("Shortlist-Positives", Long.toString(written.positives()))
                     .header("Shortlist-Checksum", requireNonNull(written.checksum()));
-            written.warnings()
-                    .forEach(warning ->
-                            call.context().res().addHeader("Shortlist-Warning", warning.replaceAll("[^ -~]", "?")));
+            call.warn(written.warnings());
             call.replyFile("dataset", download);
         }
     }

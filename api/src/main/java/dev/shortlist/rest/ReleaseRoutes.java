@@ -5,6 +5,8 @@ import static dev.shortlist.rest.Routes.Reads.QUERY;
 import static dev.shortlist.rest.Routes.ok;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.release.ContactExporter;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.export.Download;
 import dev.shortlist.export.ListFormat;
@@ -19,7 +21,7 @@ import dev.shortlist.service.Work;
 import java.io.IOException;
 import java.util.List;
 
-/** The REST routes for releases: approval, list downloads and bounce uploads. */
+/** The REST routes for releases: approval, list downloads, bounce uploads and the contact history. */
 final class ReleaseRoutes {
     private record ListQuery(List<String> allowed, ListFormat format) {
         static ListQuery read(Fields fields) {
@@ -62,6 +64,9 @@ final class ReleaseRoutes {
                 QUERY,
                 BODY);
         routes.get("/api/segments/{name}/holdout", call -> holdout(call, services), QUERY);
+        routes.get("/api/contacts", call -> contacts(call, services), QUERY);
+        routes.post(
+                "/api/contacts/exports", jobs.doing(call -> Requests.contactsExport(call.caller(), call.json())), BODY);
     }
 
     private static void audience(Call call, Services services) throws IOException {
@@ -90,6 +95,19 @@ final class ReleaseRoutes {
                             Long.toString(written.files().get(0).count()))
                     .header("Shortlist-Checksum", requireNonNull(written.checksum()));
             call.replyFile("holdout", download);
+        }
+    }
+
+    private static void contacts(Call call, Services services) throws IOException {
+        ObjectNode query = call.query();
+        try (Download download = new Download(services.engine().folder(), Requests.takeFormat(query))) {
+            ContactExporter.Summary written = services.exports()
+                    .exportContacts(call.caller(), () -> Requests.contactPeriod(query), List.of(download));
+            call.context()
+                    .header("Shortlist-Count", Long.toString(written.count()))
+                    .header("Shortlist-Checksum", requireNonNull(written.checksum()));
+            call.warn(written.warnings());
+            call.replyFile("contacts", download);
         }
     }
 }

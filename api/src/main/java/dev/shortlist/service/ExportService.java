@@ -16,6 +16,7 @@ import dev.shortlist.campaign.measure.HoldoutExporter;
 import dev.shortlist.campaign.measure.TrainingRequest;
 import dev.shortlist.campaign.measure.TrainingSet;
 import dev.shortlist.campaign.measure.TrainingSetExporter;
+import dev.shortlist.campaign.release.ContactExporter;
 import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.campaign.release.Releaser;
@@ -30,7 +31,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
-/** Exports the lists of releases, the holdout and training sets. Each file's checksum is logged before the file is delivered. */
+/** Exports the lists of releases, the holdout, training sets and the contact history. Each file's checksum is logged before the file is delivered. */
 public record ExportService(
         ScoringEngine engine, Campaigns campaigns, Releases releases, Exporter exporter, AuditLog audit) {
     /** The audit log's actor for resumed exports. Token names cannot contain spaces, so no user can have this name. */
@@ -143,6 +144,20 @@ public record ExportService(
                                 new Export.TrainingRows(),
                                 destination,
                                 written));
+    }
+
+    /** @param period called only after the permission check */
+    public ContactExporter.Summary exportContacts(
+            Caller caller, Supplier<ContactExporter.Period> period, List<Destination> destinations) {
+        caller.may().exportContacts().require();
+        ContactExporter.Period asked = period.get();
+        Ref subject = new Ref(Export.Contacts.KIND, asked.from() + " to " + asked.to());
+        return new ContactExporter(engine, releases)
+                .export(
+                        asked,
+                        destinations,
+                        (contents, destination, written) ->
+                                record(caller, subject, " contacts and controls", contents, destination, written));
     }
 
     /** @param what follows the number of rows in the audit log, as in "250 of the holdout" */

@@ -11,6 +11,7 @@ import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.release.ContactExporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.job.Job;
@@ -117,6 +118,15 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return showing(services.tables().release(caller, release, allowed, table));
+        }
+    }
+
+    /** Writes the contact history to a database table. */
+    @JsonTypeName("write contacts")
+    record WriteContacts(ContactExporter.Period period, TableExportService.Target table) implements TableExport {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.tables().contacts(caller, period, table));
         }
     }
 

@@ -15,6 +15,7 @@ class WorkTest {
             "deliver",
             "write scores",
             "write release",
+            "write contacts",
             "sample",
             "count",
             "accept",

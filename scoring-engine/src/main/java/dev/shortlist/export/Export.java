@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The permanent record of one list of customers that left Shortlist.
  *
- * @param subject the release or the run; for the holdout or a training set, the segment
+ * @param subject the release or the run; for the holdout or a training set, the segment; for the contact history, the period
  * @param day the day of the export, as contact caps count it
  */
 public record Export(long id, Ref subject, String actor, Instant at, LocalDate day, Status status, Facts facts) {
@@ -47,13 +47,14 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
             String detail,
             Contents contents) {}
 
-    /** Which customers an exported list held: a run's ranks or rejects, the holdout, a training set, or those whom a release selected. */
+    /** Which customers an exported list held: a run's ranks or rejects, the holdout, a training set, the contact history, or those whom a release selected. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(name = "scores", value = Ranks.class),
         @JsonSubTypes.Type(name = "rejects", value = Rejects.class),
         @JsonSubTypes.Type(name = "holdout", value = HeldOut.class),
         @JsonSubTypes.Type(name = "dataset", value = TrainingRows.class),
+        @JsonSubTypes.Type(name = "contacts", value = Contacts.class),
         @JsonSubTypes.Type(name = "recipients", value = Sent.class)
     })
     public sealed interface Contents {}
@@ -69,6 +70,16 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
     public record HeldOut() implements Contents {}
 
     public record TrainingRows() implements Contents {}
+
+    /**
+     * The contacts and controls of some releases.
+     *
+     * @param withholdings for each release's number, how many of its first batches of withheld customers were left out
+     */
+    public record Contacts(@JsonProperty("withholdings") Map<Long, Integer> withholdings) implements Contents {
+        /** The kind of the subject of every such export. */
+        public static final String KIND = "contacts";
+    }
 
     /**
      * The customers whom a release selected for contact, without those in its first {@code withholdings} batches of

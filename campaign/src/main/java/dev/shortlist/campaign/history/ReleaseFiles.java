@@ -48,6 +48,21 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         .getLongCardinality();
     }
 
+    /** Returns the erased keys that this release contributed to an export of the contact history. */
+    public RoaringBitmap erasedIn(Export.Contacts export, Copies copies) {
+        Integer batches = export.withholdings().get(release.id());
+        return batches == null
+                ? new RoaringBitmap()
+                : RoaringBitmap.andNot(
+                        Copies.union(copies.of(release.frozen().selected().rows()), RowEraser.Copy::keys),
+                        Copies.union(
+                                release.withholdings().stream()
+                                        .limit(batches)
+                                        .flatMap(batch ->
+                                                copies.of(batch.decisions().rows())),
+                                RowEraser.Copy::keys));
+    }
+
     /** Points the catalog at the erasure's copies of the files. The release's waterfall totals do not change. */
     public void replaceBy(Copies copies) {
         Release.Frozen frozen = release.frozen();

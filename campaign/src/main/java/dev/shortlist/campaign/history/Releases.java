@@ -127,6 +127,12 @@ public record Releases(Workspace workspace) {
                 last.toString());
     }
 
+    /** Returns the pending, ready and exported releases with send dates from {@code first} to {@code last}, inclusive, the earliest first. */
+    public List<Release> openBetween(LocalDate first, LocalDate last) {
+        return select(
+                OPEN + " and send_date between ? and ? order by send_date, id", first.toString(), last.toString());
+    }
+
     /** How many rows a segment had at each release that version 0.1.0 made with it, the oldest first. */
     public List<Long> sizesInFirstVersion(Ref feed) {
         return select("document like ? order by id", "%\"" + feed.name() + "\":%").stream()
