@@ -129,7 +129,7 @@ class ContactHistoryTest extends ServedTest {
         cli.json("release", "week", "--date", day.minusDays(2));
         Map<String, List<Map<String, String>>> history = rowsOf(analyst.get(ALL).body()).stream()
                 .filter(row -> row.get("bounced").equals("false"))
-                .collect(groupingBy(row -> row.get("key")));
+                .collect(Collectors.groupingBy(row -> row.get("key")));
 
         for (String channel : List.of("post", "sms")) {
             Set<String> expected = new HashSet<>();

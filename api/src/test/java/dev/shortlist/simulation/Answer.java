@@ -1,6 +1,7 @@
 package dev.shortlist.simulation;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What Shortlist did with a step. */
@@ -9,8 +10,8 @@ sealed interface Answer {
 
     record Done() implements Answer {}
 
-    /** A new release. The controls are among the selected. */
-    record Made(long id, Set<Integer> selected, Set<Integer> controls) implements Answer {}
+    /** A new release, with the part of the campaign for which each customer was selected. The controls are among the selected. */
+    record Made(long id, Map<Integer, World.Part> selected, Set<Integer> controls) implements Answer {}
 
     /** A file that left. */
     record Left(List<Integer> customers, Set<Integer> seeds) implements Answer {}

@@ -2,7 +2,9 @@ package dev.shortlist.simulation;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Generates a history from a seed. Most steps are ones that a team would really take, so that many files leave. */
 final class Histories {
@@ -74,7 +76,7 @@ final class Histories {
     }
 
     private Step newRelease() {
-        World.Mailing mailing = chance(40) ? World.Mailing.WEEKLY : pick(World.Mailing.values());
+        World.Mailing mailing = chance(30) ? World.Mailing.WEEKLY : pick(World.Mailing.values());
         return new Step.Release(person(), mailing, pick(0, 0, 0, 0, 1, 3, 7, -3, -20));
     }
 
@@ -101,6 +103,9 @@ final class Histories {
     }
 
     private Step optOut() {
+        if (chance(35)) {
+            return new Step.OptOutOfChannel(customer(), pick(World.Medium.values()));
+        }
         return chance(75)
                 ? new Step.OptOut(customer(), pick(World.Spelling.values()))
                 : new Step.OptOutHousehold(World.householdOf(customer()));
@@ -125,11 +130,11 @@ final class Histories {
     }
 
     private Step newSettings() {
+        World.Cap overall = pick(null, new World.Cap(1, 7), new World.Cap(1, 7), new World.Cap(2, 10));
+        World.Cap ofChannel =
+                pick(null, new World.Cap(1, 14, World.Medium.POST), new World.Cap(1, 5, World.Medium.EMAIL));
         rules = new World.Rules(
-                pick(null, new World.Cap(1, 7), new World.Cap(1, 7), new World.Cap(2, 10)),
-                chance(30),
-                chance(50),
-                chance(25));
+                Stream.of(overall, ofChannel).filter(Objects::nonNull).toList(), chance(30), chance(50), chance(25));
         return new Step.ChangeSettings(rules);
     }
 

@@ -2,7 +2,9 @@ package dev.shortlist.simulation;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -44,7 +45,8 @@ final class Model {
         World.Person author;
         World.Rules rules;
         World.Stage stage;
-        Set<Integer> selected;
+        Set<Integer> eligible;
+        Map<Integer, World.Part> selected;
         Set<Integer> controls;
         Set<Integer> seeds;
         boolean approved;
@@ -66,12 +68,16 @@ final class Model {
             return target.mailing() == mailing && target.sendDay() == sendDay;
         }
 
+        World.Medium channelOf(int customer) {
+            return selected.get(customer).channel();
+        }
+
         boolean had(int customer) {
             return files.stream().anyMatch(file -> file.contains(customer));
         }
 
         boolean holdsSlotOf(int customer) {
-            return selected.contains(customer)
+            return selected.containsKey(customer)
                     && !bounced.contains(customer)
                     && (had(customer) || !withheld.contains(customer));
         }
@@ -86,8 +92,12 @@ final class Model {
         }
     }
 
+    /** A contact that a release is about to make. */
+    private record Contact(Frozen release, int customer, World.Medium channel) {}
+
     private final Map<Long, Frozen> releases = new LinkedHashMap<>();
     private final Set<Integer> optedOut = new HashSet<>();
+    private final SetMultimap<Integer, World.Medium> closedChannels = HashMultimap.create();
     private final Set<Integer> erased = new HashSet<>();
     private Set<Integer> seeds = Set.of(World.STAFF_SEED);
     private World.Rules rules = World.Rules.AT_FIRST;
@@ -142,6 +152,8 @@ final class Model {
         } else if (step instanceof Step.OptOut optOut) {
             optedOut.add(optOut.customer());
             feedIsHalfLoaded = false;
+        } else if (step instanceof Step.OptOutOfChannel optOut) {
+            closedChannels.put(optOut.customer(), optOut.channel());
         } else if (step instanceof Step.OptOutHousehold optOut) {
             optedOut.addAll(List.of(2 * optOut.household() - 1, 2 * optOut.household()));
         } else if (step instanceof Step.HalfLoad) {
@@ -199,7 +211,9 @@ final class Model {
     private boolean maySelect(World.Person who, World.Mailing mailing) {
         return who != World.Person.MODELER
                 && !feedIsHalfLoaded
-                && (mailing == World.Mailing.EXTRACT ? !rules.consentFilter() : hasGoodRun);
+                && (mailing == World.Mailing.EXTRACT
+                        ? !rules.consentFilter()
+                        : hasGoodRun || mailing == World.Mailing.REMINDER);
     }
 
     private static boolean mayCallOff(Frozen release, int confirmedFiles, boolean confirms) {
@@ -218,19 +232,46 @@ final class Model {
         release.selected = made.selected();
         release.controls = made.controls();
         release.seeds = mailing == World.Mailing.WEEKLY ? seeds : Set.of();
-        Set<Integer> eligible = World.customers().stream()
-                .filter(customer -> !isBarred(customer) && !wasWithheld(release, customer))
-                .filter(customer -> !isCapped(release, sendDay, true, other -> other.holdsSlotOf(customer)))
-                .collect(Collectors.toSet());
-        long room = eligible.stream()
-                .map(customer -> mailing == World.Mailing.FLASH ? World.householdOf(customer) : customer)
-                .distinct()
-                .count();
-        check(eligible.containsAll(made.selected()), "a release selects an ineligible customer", eligible);
-        check(made.selected().size() == Math.min(mailing.size, room), "a release has the wrong size", eligible);
+        mailing.parts.forEach(part -> checkSelection(release, part));
+        if (mailing == World.Mailing.REMINDER) {
+            release.eligible = eligibleFor(release, mailing.parts.get(0));
+            ofDate(mailing, sendDay)
+                    .filter(other -> other.eligible.equals(release.eligible))
+                    .forEach(other -> check(
+                            other.selected.equals(release.selected),
+                            "a sample was not repeated for its date",
+                            other.selected));
+        }
         releases.put(made.id(), release);
         feedWasUsed = true;
         return release;
+    }
+
+    /** An offer is filled as far as it can be from the eligible customers who got no other offer. */
+    private void checkSelection(Frozen release, World.Part part) {
+        Set<Integer> eligible = eligibleFor(release, part);
+        Set<Integer> selected =
+                Maps.filterValues(release.selected, part::equals).keySet();
+        long room = eligible.stream()
+                .filter(customer ->
+                        release.selected.getOrDefault(customer, part).equals(part))
+                .map(customer ->
+                        release.target.mailing() == World.Mailing.FLASH ? World.householdOf(customer) : customer)
+                .distinct()
+                .count();
+        check(eligible.containsAll(selected), "a release selects an ineligible customer", eligible);
+        check(selected.size() == Math.min(part.size(), room), "a release has the wrong size", eligible);
+    }
+
+    private Set<Integer> eligibleFor(Frozen release, World.Part part) {
+        return World.customers().stream()
+                .filter(customer -> !isBarred(customer, part.channel()) && !wasWithheld(release, customer))
+                .filter(customer -> !isCapped(
+                        new Contact(release, customer, part.channel()),
+                        release.target.sendDay(),
+                        true,
+                        other -> other.holdsSlotOf(customer)))
+                .collect(Collectors.toSet());
     }
 
     private void actOn(Step.OnRelease step, Frozen release, Answer answer) {
@@ -287,16 +328,22 @@ final class Model {
     private void checkInvariants(Frozen release, Answer.Left file) {
         check(release.approved || !release.rules.approval(), "4: a file was not approved", file);
         for (int seed : file.seeds()) {
-            check(!optedOut.contains(seed) && !erased.contains(seed), "1: a seed had opted out or was erased", seed);
+            check(!isSuppressed(seed, World.Medium.EMAIL), "1: a seed had opted out or was erased", seed);
             check(release.seeds.contains(seed), "4: a seed was not part of the release", seed);
         }
         for (int customer : file.customers()) {
-            check(!isBarred(customer), "1: a customer had opted out, was erased or was held out", customer);
+            check(release.selected.containsKey(customer), "4: a customer was not part of the release", customer);
+            check(
+                    !isBarred(customer, release.channelOf(customer)),
+                    "1: a customer had opted out, was erased or was held out",
+                    customer);
             check(!release.controls.contains(customer), "3: a control is in a file", customer);
-            check(release.selected.contains(customer), "4: a customer was not part of the release", customer);
             check(!wasWithheld(release, customer), "a withheld or bounced customer is in a file", customer);
             Predicate<Frozen> contacted = other -> other.had(customer) && !other.bounced.contains(customer);
-            check(release.had(customer) || !isCappedOnLeaving(release, contacted), "2: a cap is exceeded", customer);
+            check(
+                    release.had(customer) || !isCappedOnLeaving(release, customer, contacted),
+                    "2: a cap is exceeded",
+                    customer);
         }
         ofDate(release.target.mailing(), release.target.sendDay())
                 .filter(other -> other != release && other.stage != World.Stage.CLOSED)
@@ -304,12 +351,12 @@ final class Model {
     }
 
     private void noteFile(Frozen release, Answer.Left file) {
-        for (int customer : Sets.difference(release.selected, release.controls)) {
+        for (int customer : Sets.difference(release.selected.keySet(), release.controls)) {
             if (!file.customers().contains(customer) && !release.bounced.contains(customer)) {
-                boolean capped =
-                        release.files.isEmpty() && isCappedOnLeaving(release, other -> other.holdsSlotOf(customer));
+                boolean capped = release.files.isEmpty()
+                        && isCappedOnLeaving(release, customer, other -> other.holdsSlotOf(customer));
                 check(
-                        capped || isBarred(customer) || wasWithheld(release, customer),
+                        capped || isBarred(customer, release.channelOf(customer)) || wasWithheld(release, customer),
                         "a customer is missing from a file",
                         customer);
                 release.withheld.add(customer);
@@ -317,7 +364,7 @@ final class Model {
         }
         check(Set.copyOf(file.customers()).size() == file.customers().size(), "a customer is in a file twice", file);
         check(
-                file.seeds().equals(Sets.difference(release.seeds, Sets.union(optedOut, erased))),
+                file.seeds().equals(Sets.filter(release.seeds, seed -> !isSuppressed(seed, World.Medium.EMAIL))),
                 "a seed is missing from a file",
                 release.seeds);
         release.firstLeft = requireNonNullElse(release.firstLeft, today);
@@ -326,27 +373,40 @@ final class Model {
     }
 
     /** A list that leaves early is sent on its send date, and one that leaves late is also a contact of that later day. */
-    private boolean isCappedOnLeaving(Frozen release, Predicate<Frozen> isContact) {
+    private boolean isCappedOnLeaving(Frozen release, int customer, Predicate<Frozen> isContact) {
+        Contact next = new Contact(release, customer, release.channelOf(customer));
         int sendDay = release.target.sendDay();
         boolean late = today > sendDay;
-        return isCapped(release, sendDay, late, isContact) || (late && isCapped(release, today, true, isContact));
+        return isCapped(next, sendDay, late, isContact) || (late && isCapped(next, today, true, isContact));
     }
 
     /** Tries every window that includes the day. A release and its pending revision are one contact. */
-    private boolean isCapped(Frozen release, int day, boolean early, Predicate<Frozen> isContact) {
+    private boolean isCapped(Contact next, int day, boolean early, Predicate<Frozen> isContact) {
+        Frozen release = next.release;
         List<Frozen> contacts = releases.values().stream()
                 .filter(other -> other.stage != World.Stage.CLOSED && isContact.test(other))
                 .filter(other -> !other.isFor(release.target.mailing(), release.target.sendDay()))
                 .toList();
         return !contacts.isEmpty()
                 && Stream.of(
-                                rules.cap(),
-                                release.rules.cap(),
-                                release.target.mailing().cap())
-                        .filter(Objects::nonNull)
-                        .anyMatch(cap -> IntStream.rangeClosed(day - cap.days() + 1, day)
-                                .anyMatch(first ->
-                                        countIn(contacts, first, first + cap.days() - 1, early) >= cap.contacts()));
+                                rules.caps(),
+                                release.rules.caps(),
+                                release.target.mailing().caps())
+                        .flatMap(List::stream)
+                        .filter(cap -> covers(cap.channel(), next.channel))
+                        .anyMatch(cap -> {
+                            List<Frozen> counted = contacts.stream()
+                                    .filter(other -> covers(cap.channel(), other.channelOf(next.customer)))
+                                    .toList();
+                            return IntStream.rangeClosed(day - cap.days() + 1, day)
+                                    .anyMatch(first ->
+                                            countIn(counted, first, first + cap.days() - 1, early) >= cap.contacts());
+                        });
+    }
+
+    /** A rule with a channel covers the contacts by that channel, and those that name none. */
+    private static boolean covers(World.Medium ofRule, World.Medium ofContact) {
+        return ofRule == null || ofContact == null || ofRule == ofContact;
     }
 
     private static long countIn(List<Frozen> contacts, int first, int last, boolean early) {
@@ -357,10 +417,14 @@ final class Model {
                 .count();
     }
 
-    private boolean isBarred(int customer) {
+    private boolean isSuppressed(int customer, World.Medium channel) {
         return optedOut.contains(customer)
                 || erased.contains(customer)
-                || (rules.holdout() && World.HELD_OUT.contains(customer));
+                || closedChannels.get(customer).stream().anyMatch(closed -> covers(closed, channel));
+    }
+
+    private boolean isBarred(int customer, World.Medium channel) {
+        return isSuppressed(customer, channel) || (rules.holdout() && World.HELD_OUT.contains(customer));
     }
 
     private boolean wasWithheld(Frozen release, int customer) {

@@ -1,11 +1,14 @@
 package dev.shortlist.simulation;
 
 import com.google.common.collect.Collections2;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AccessControl;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.ledger.CapCheck;
@@ -25,10 +28,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -76,10 +80,14 @@ final class PureSubject implements Subject {
                     Lists.transform(files, File::departure));
         }
 
+        Channel channelOf(int customer) {
+            return asChannel(selection.selected().get(customer).channel());
+        }
+
         boolean isContactOf(int customer) {
             boolean neverExported = withheld.contains(customer)
                     && (files.isEmpty() || !files.get(0).customers.contains(customer));
-            return selection.selected().contains(customer) && !neverExported && !bounced.contains(customer);
+            return selection.selected().containsKey(customer) && !neverExported && !bounced.contains(customer);
         }
     }
 
@@ -87,6 +95,7 @@ final class PureSubject implements Subject {
     private final Map<Long, Stored> releases = new TreeMap<>();
     private final Set<String> optOuts = new HashSet<>();
     private final Set<Integer> households = new HashSet<>();
+    private final SetMultimap<Integer, Channel> closedChannels = HashMultimap.create();
     private final Set<Integer> erased = new HashSet<>();
     private Set<Integer> seeds = Set.of(World.STAFF_SEED);
     private World.Rules rules = World.Rules.AT_FIRST;
@@ -135,6 +144,8 @@ final class PureSubject implements Subject {
         } else if (step instanceof Step.OptOut optOut) {
             optOuts.add(Keys.loose(optOut.spelling().of(optOut.customer())));
             feedSize = OTHER_OPT_OUTS + optOuts.size();
+        } else if (step instanceof Step.OptOutOfChannel optOut) {
+            closedChannels.put(optOut.customer(), asChannel(optOut.channel()));
         } else if (step instanceof Step.OptOutHousehold optOut) {
             households.add(optOut.household());
         } else if (step instanceof Step.HalfLoad) {
@@ -205,21 +216,30 @@ final class PureSubject implements Subject {
         release.seeds = mailing == World.Mailing.WEEKLY ? seeds : Set.of();
         checkFeeds(mailing);
         refuseIf(mailing != World.Mailing.EXTRACT
+                && mailing != World.Mailing.REMINDER
                 && (scored == null || !FeedPolicy.drift(summaryOf(scored), null).isEmpty()));
         CapCheck caps =
                 CapCheck.ofRelease(capsOf(rules, mailing), mailing.name(), dateOf(sendDay), entries(releases.values()));
         Set<Integer> homes = new HashSet<>();
-        List<Integer> selected = World.customers().stream()
-                .filter(customer -> !isLeftOut(release, customer) && !isCapped(caps, customer))
-                .filter(customer -> mailing != World.Mailing.FLASH || homes.add(World.householdOf(customer)))
-                .limit(mailing.size)
-                .toList();
-        List<Integer> drawn = new ArrayList<>(selected);
+        List<Integer> order = new ArrayList<>(World.customers());
+        if (mailing == World.Mailing.REMINDER) {
+            Collections.shuffle(order, new Random(sendDay));
+        }
+        Map<Integer, World.Part> selected = new LinkedHashMap<>();
+        for (World.Part part : mailing.parts) {
+            Channel channel = asChannel(part.channel());
+            order.stream()
+                    .filter(customer -> !selected.containsKey(customer)
+                            && !isLeftOut(release, customer, channel)
+                            && !isCapped(caps, customer, channel))
+                    .filter(customer -> mailing != World.Mailing.FLASH || homes.add(World.householdOf(customer)))
+                    .limit(part.size())
+                    .forEach(customer -> selected.put(customer, part));
+        }
+        List<Integer> drawn = new ArrayList<>(selected.keySet());
         Collections.rotate(drawn, (int) lastNumber);
         release.selection = new Answer.Made(
-                lastNumber,
-                Set.copyOf(selected),
-                Set.copyOf(drawn.subList(0, Math.min(mailing.controls, drawn.size()))));
+                lastNumber, selected, Set.copyOf(drawn.subList(0, Math.min(mailing.controls, drawn.size()))));
         store(release, new Command.Add(rules.approval(), revise, Confirmation.of(confirms), now()));
         baseline = baseline.after(feedSize, true);
         return release.selection;
@@ -236,15 +256,17 @@ final class PureSubject implements Subject {
                 dateOf(today),
                 entries(releases.values()));
         List<Integer> customers = new ArrayList<>();
-        for (int customer : Sets.difference(release.selection.selected(), release.selection.controls())) {
-            boolean out = isLeftOut(release, customer)
-                    || caps.filter(test -> isCapped(test, customer)).isPresent();
+        for (int customer : Sets.difference(release.selection.selected().keySet(), release.selection.controls())) {
+            Channel channel = release.channelOf(customer);
+            boolean out = isLeftOut(release, customer, channel)
+                    || caps.filter(test -> isCapped(test, customer, channel)).isPresent();
             (out ? release.withheld : customers).add(customer);
         }
         release.files.add(new File(new LedgerEntry.Departure(lastNumber, now(), dateOf(today), false), customers));
         store(release, new Command.FinishExport(release.target.id()));
         baseline = baseline.after(feedSize, true);
-        return new Answer.Left(customers, Set.copyOf(Sets.filter(release.seeds, seed -> !isSuppressed(seed))));
+        return new Answer.Left(
+                customers, Set.copyOf(Sets.filter(release.seeds, seed -> !isSuppressed(seed, Channel.EMAIL))));
     }
 
     private void store(Stored subject, Command command) {
@@ -271,23 +293,33 @@ final class PureSubject implements Subject {
         refuseIf(mailing == World.Mailing.EXTRACT && rules.consentFilter());
     }
 
-    private boolean isSuppressed(int customer) {
+    private boolean isSuppressed(int customer, Channel channel) {
         return erased.contains(customer)
+                || closedChannels.get(customer).stream().anyMatch(closed -> Channel.overlap(closed, channel))
                 || optOuts.contains(Integer.toString(customer))
                 || households.contains(World.householdOf(customer));
     }
 
-    private boolean isLeftOut(Stored release, int customer) {
-        return isSuppressed(customer)
+    private boolean isLeftOut(Stored release, int customer, Channel channel) {
+        return isSuppressed(customer, channel)
                 || (rules.holdout() && World.HELD_OUT.contains(customer))
                 || ofDate(release).stream()
                         .anyMatch(other -> other.withheld.contains(customer) || other.bounced.contains(customer));
     }
 
-    private boolean isCapped(CapCheck test, int customer) {
-        return test.isReachedBy(test.others().stream()
+    private boolean isCapped(CapCheck test, int customer, Channel channel) {
+        List<CapCheck.Contact> contacts = test.others().stream()
                 .filter(other -> releases.get(other.release()).isContactOf(customer))
-                .toList());
+                .map(other -> other.by(releases.get(other.release()).channelOf(customer)))
+                .toList();
+        return !contacts.isEmpty()
+                && test.byChannel().stream()
+                        .anyMatch(check ->
+                                Channel.overlap(check.caps().get(0).channel(), channel) && check.isReachedBy(contacts));
+    }
+
+    private static Channel asChannel(World.Medium medium) {
+        return medium == null ? null : Channel.valueOf(medium.name());
     }
 
     private Collection<Stored> ofDate(Stored release) {
@@ -302,9 +334,8 @@ final class PureSubject implements Subject {
     }
 
     private static List<ContactCap> capsOf(World.Rules rules, World.Mailing mailing) {
-        return Stream.of(rules.cap(), mailing.cap())
-                .filter(Objects::nonNull)
-                .map(cap -> new ContactCap(cap.contacts(), cap.days(), null))
+        return Stream.concat(rules.caps().stream(), mailing.caps().stream())
+                .map(cap -> new ContactCap(cap.contacts(), cap.days(), asChannel(cap.channel())))
                 .toList();
     }
 

@@ -47,7 +47,7 @@ class RealSimulationTest {
     void aFaultAtAnyCommitLosesNothing(String catalog) {
         RealWorkspaces workspaces = new RealWorkspaces(directory, catalog);
         World.Person ann = World.Person.ANALYST;
-        Step approval = new Step.ChangeSettings(new World.Rules(new World.Cap(1, 7), false, true, false));
+        Step approval = new Step.ChangeSettings(new World.Rules(List.of(new World.Cap(1, 7)), false, true, false));
         Step release = new Step.Release(ann, World.Mailing.FLASH, 0);
         Step export = new Step.Export(ann, 0, false);
         Step optOut = new Step.OptOut(16, World.Spelling.WITHOUT_ZEROS);
@@ -57,6 +57,7 @@ class RealSimulationTest {
         List<List<Step>> scripts = List.of(
                 List.of(release, cancel),
                 List.of(release),
+                List.of(new Step.Release(ann, World.Mailing.REMINDER, 0)),
                 List.of(release, optOut, export),
                 List.of(release, export, revise),
                 List.of(release, approval, revise, new Step.Approve(World.Person.ADMIN, 0, false)),

@@ -3,6 +3,8 @@ package dev.shortlist.simulation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
@@ -43,6 +45,7 @@ final class RealSubject implements Subject {
     private final Runnable dropCatalog;
     private final List<String> optOuts = new ArrayList<>();
     private final List<String> households = new ArrayList<>();
+    private final SetMultimap<World.Medium, Integer> optOutsByChannel = LinkedHashMultimap.create();
     private final List<CommitFaults> faults = new ArrayList<>();
     private final AtomicLong seconds = new AtomicLong();
     private World.Rules rules = World.Rules.AT_FIRST;
@@ -104,6 +107,9 @@ final class RealSubject implements Subject {
             optOuts.add(optOut.spelling().of(optOut.customer()));
             team.uploadOptOuts(optOuts, 30);
             halfLoaded = false;
+        } else if (step instanceof Step.OptOutOfChannel optOut) {
+            optOutsByChannel.put(optOut.channel(), optOut.customer());
+            team.uploadOptOutsOf(optOut.channel(), optOutsByChannel.get(optOut.channel()));
         } else if (step instanceof Step.OptOutHousehold optOut) {
             households.add("H" + optOut.household());
             team.uploadHouseholds(households);

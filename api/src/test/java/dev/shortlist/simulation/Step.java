@@ -17,6 +17,8 @@ sealed interface Step {
     /** Adds a customer to the opt-out list, and uploads the whole list. */
     record OptOut(int customer, World.Spelling spelling) implements Step {}
 
+    record OptOutOfChannel(int customer, World.Medium channel) implements Step {}
+
     record OptOutHousehold(int household) implements Step {}
 
     /** Uploads only the start of the opt-out list. The workspace's rule may then get a new segment over that source. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Frontend;
 import dev.shortlist.access.Role;
@@ -37,6 +37,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,15 +77,20 @@ record Team(Services services) {
         defineSegment("extract", "{source: extract, keep: [home]}");
         defineSegment("opt-outs", "{source: opt-outs}");
         defineSegment("households", "{source: households}");
+        for (World.Medium channel : World.Medium.values()) {
+            uploadOptOutsOf(channel, Set.of());
+            defineSegment("no-" + channel, "{source: no-" + channel + "}");
+        }
         changeSettings(World.Rules.AT_FIRST, "opt-outs");
         defineCampaign(
                 World.Mailing.WEEKLY,
-                "segment: all, model: x, top: 6, control: 25%, contact_cap: {contacts: 2, days: 14}, layout: {seeds: staff}");
+                "segment: all, model: x, channel: email, top: 6, control: 25%, contact_cap: {contacts: 2, days: 14}, layout: {seeds: staff}");
         defineCampaign(World.Mailing.FLASH, "segment: all, model: x, top: 4, one_per: home");
         defineCampaign(
                 World.Mailing.OFFERS,
-                "segment: all, offers: {a: {model: x, value: 10, cost: 0.1, capacity: 3}, b: {model: y, value: 10, cost: 0.1, capacity: 2}}");
+                "segment: all, offers: {a: {model: x, value: 10, cost: 0.1, capacity: 3, channel: email}, b: {model: y, value: 10, cost: 0.1, capacity: 2, channel: post}}");
         defineCampaign(World.Mailing.EXTRACT, "segment: extract, model: x, top: 3");
+        defineCampaign(World.Mailing.REMINDER, "segment: all, channel: post, top: 4, control: 25%");
         score(World.Person.ANALYST, "{segment: all, model: [x, y]}");
         score(World.Person.ANALYST, "{segment: extract, model: x}");
     }
@@ -106,9 +113,20 @@ record Team(Services services) {
 
     /** @param others how many rows of people who are not customers come before the keys */
     void uploadOptOuts(List<String> keys, int others) {
+        uploadKeys("opt-outs", keys, others);
+    }
+
+    void uploadOptOutsOf(World.Medium channel, Set<Integer> customers) {
+        uploadKeys(
+                "no-" + channel,
+                customers.stream().map(World.Spelling.EXACT::of).toList(),
+                30);
+    }
+
+    private void uploadKeys(String source, List<String> keys, int others) {
         upload(
                 World.Person.ADMIN,
-                "opt-outs",
+                source,
                 "{key: id}",
                 "id",
                 Stream.concat(
@@ -150,16 +168,18 @@ record Team(Services services) {
     }
 
     void changeSettings(World.Rules rules, String optOutSegment) {
-        World.Cap cap = rules.cap();
+        String caps = rules.caps().stream()
+                .map(cap ->
+                        "{contacts: " + cap.contacts() + ", days: " + cap.days() + ", channel: " + cap.channel() + "}")
+                .collect(joining(", "));
         define(
                 DefinitionReader.settings(services),
                 Campaigns.SETTINGS,
                 "{holdout_salt: simulation, approval: " + rules.approval()
                         + (rules.holdout() ? ", holdout: 25%" : "")
-                        + (cap == null
-                                ? ""
-                                : ", contact_cap: {contacts: " + cap.contacts() + ", days: " + cap.days() + "}")
-                        + ", exclude: [{segment: " + optOutSegment + ", consent: true, may_be_empty: true},"
+                        + ", contact_cap: [" + caps + "]" + ", exclude: [{segment: " + optOutSegment
+                        + ", consent: true, may_be_empty: true},"
+                        + " {segment: no-EMAIL, consent: true, channel: email}, {segment: no-POST, consent: true, channel: post},"
                         + " {segment: households, match_on: home, consent: true, may_be_empty: true}"
                         + (rules.consentFilter() ? ", {where: opted_out = 1, consent: true}]}" : "]}"));
     }
@@ -191,16 +211,27 @@ record Team(Services services) {
     }
 
     Answer.Made selectionOf(long release) {
-        Map<Integer, String> outcomes = Maps.toMap(
-                World.customers(),
-                customer -> services.releases()
-                        .explain(caller(World.Person.ADMIN), Long.toString(release), World.Spelling.EXACT.of(customer))
-                        .outcome());
-        return new Answer.Made(
-                release,
-                Set.copyOf(Maps.filterValues(outcomes, List.of("selected", "control")::contains)
-                        .keySet()),
-                Set.copyOf(Maps.filterValues(outcomes, "control"::equals).keySet()));
+        Caller admin = caller(World.Person.ADMIN);
+        String id = Long.toString(release);
+        World.Mailing mailing = World.Mailing.valueOf(
+                services.releases().show(admin, id).summary().campaign());
+        Map<Integer, World.Part> selected = new HashMap<>();
+        Set<Integer> controls = new HashSet<>();
+        for (int customer : World.customers()) {
+            JsonNode why = Json.tree(services.releases().explain(admin, id, World.Spelling.EXACT.of(customer)));
+            String outcome = why.path("outcome").asText();
+            if (outcome.equals("selected") || outcome.equals("control")) {
+                selected.put(
+                        customer,
+                        Iterables.find(
+                                mailing.parts,
+                                part -> part.offer().equals(why.path("offer").asText(""))));
+            }
+            if (outcome.equals("control")) {
+                controls.add(customer);
+            }
+        }
+        return new Answer.Made(release, selected, controls);
     }
 
     /** Writes the list to a file, by a download or as the command line does. */

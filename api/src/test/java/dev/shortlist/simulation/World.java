@@ -1,5 +1,7 @@
 package dev.shortlist.simulation;
 
+import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.Immutable;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -19,35 +21,51 @@ final class World {
 
     static final LocalDate FIRST_DAY = LocalDate.of(2027, 1, 4);
 
-    record Cap(int contacts, int days) {}
-
-    /** The workspace's settings. With {@code consentFilter}, they also have the consent rule {@code opted_out = 1}. */
-    record Rules(Cap cap, boolean holdout, boolean approval, boolean consentFilter) {
-        static final Rules AT_FIRST = new Rules(new Cap(1, 7), false, false, false);
+    /** The channels of the simulation. Null, in their place, stands for no channel. */
+    enum Medium {
+        EMAIL,
+        POST
     }
 
-    /** A campaign. Its size includes its controls. */
+    record Cap(int contacts, int days, Medium channel) {
+        Cap(int contacts, int days) {
+            this(contacts, days, null);
+        }
+    }
+
+    /** An offer, or all of a campaign that has no offers, in which case the name is empty. Its size includes its controls. */
+    @Immutable
+    record Part(String offer, int size, Medium channel) {}
+
+    /** The workspace's settings. With {@code consentFilter}, they also have the consent rule {@code opted_out = 1}. */
+    record Rules(List<Cap> caps, boolean holdout, boolean approval, boolean consentFilter) {
+        static final Rules AT_FIRST = new Rules(List.of(new Cap(1, 7)), false, false, false);
+    }
+
+    /** A campaign. */
     enum Mailing {
         /** Has controls, seeds and a cap of its own. */
-        WEEKLY(6, 2),
+        WEEKLY(2, new Part("", 6, Medium.EMAIL)),
         /** Takes one customer of each household. */
-        FLASH(4, 0),
-        /** Shares two offers out. */
-        OFFERS(5, 0),
+        FLASH(0, new Part("", 4, null)),
+        /** Shares out two offers that have different channels. */
+        OFFERS(0, new Part("a", 3, Medium.EMAIL), new Part("b", 2, Medium.POST)),
         /** Selects from a copy of the customers that an analyst uploaded. */
-        EXTRACT(3, 0);
+        EXTRACT(0, new Part("", 3, null)),
+        /** Has no model, and takes a random sample. */
+        REMINDER(1, new Part("", 4, Medium.POST));
 
-        final int size;
         final int controls;
+        final ImmutableList<Part> parts;
 
-        Mailing(int size, int controls) {
-            this.size = size;
+        Mailing(int controls, Part... parts) {
             this.controls = controls;
+            this.parts = ImmutableList.copyOf(parts);
         }
 
-        /** Null if the campaign has no cap of its own. */
-        Cap cap() {
-            return this == WEEKLY ? new Cap(2, 14) : null;
+        /** Returns the campaign's own caps. */
+        List<Cap> caps() {
+            return this == WEEKLY ? List.of(new Cap(2, 14)) : List.of();
         }
     }
 

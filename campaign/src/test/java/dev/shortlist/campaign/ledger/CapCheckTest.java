@@ -12,6 +12,7 @@ import static dev.shortlist.campaign.ledger.ReleaseState.READY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Range;
+import dev.shortlist.campaign.definition.Channel;
 import dev.shortlist.campaign.definition.ContactCap;
 import java.util.List;
 import java.util.Optional;
@@ -87,6 +88,23 @@ class CapCheckTest {
         assertThat(test.isReachedBy(test.others().subList(1, 3))).isFalse();
         assertThat(test.isReachedBy(test.others().subList(0, 2))).isTrue();
         assertThat(test.isReachedBy(List.of(test.others().get(0), test.others().get(2))))
+                .isTrue();
+    }
+
+    @Test
+    void aChannelsCapCountsItsOwnContactsAndThoseOfNoChannelAndAPendingRevisionThatMovesToIt() {
+        CapCheck test = CapCheck.ofRelease(
+                List.of(new ContactCap(1, 7, Channel.POST)),
+                "other",
+                DAY,
+                List.of(release(1, READY), release(2, PENDING)));
+        CapCheck.Contact old = test.others().get(0);
+        CapCheck.Contact revision = test.others().get(1);
+
+        assertThat(test.isReachedBy(List.of(old.by(Channel.EMAIL)))).isFalse();
+        assertThat(test.isReachedBy(List.of(old.by(Channel.POST)))).isTrue();
+        assertThat(test.isReachedBy(List.of(old.by(null)))).isTrue();
+        assertThat(test.isReachedBy(List.of(old.by(Channel.EMAIL), revision.by(Channel.POST))))
                 .isTrue();
     }
 
