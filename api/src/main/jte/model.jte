@@ -37,33 +37,36 @@
           @endif
         @endfor
         @if(view.may().changeOrStartJobs().isGranted())<p class="actions"><button class="outline">Score</button></p>@endif
+        <div id="score" aria-live="polite" data-until-input></div>
       </form>
-      <div id="score" aria-live="polite"></div>
     </article>
     <div>
       <article>
         <h2>Versions</h2>
-        <table>
-          <thead><tr><th>Version</th><th>Ranks by</th><th>Added</th><th>Aliases</th></tr></thead>
-          <tbody>
-          @for(var version : model.versions())
-            !{var number = version.version();}
-            <tr>
-              <td><a href="/models/${name + "@" + number}">Version ${number}</a></td>
-              <td>${version.ranksBy()}@if(version.ascending()), lowest first@endif</td>
-              <td>${Display.time(version.addedAt())}</td>
-              <td>
-                @for(var alias : model.aliases().entrySet())
-                  @if(alias.getValue() == number)@template.parts.status(status = alias.getKey())@endif
-                @endfor
-                @if(view.may().changeModels().isGranted() && model.aliases().getOrDefault("champion", 0) != number)
-                  <form hx-post="/models/${name}/champion"><input type="hidden" name="version" value="${number}"><button class="plain">Make champion</button></form>
-                @endif
-              </td>
-            </tr>
-          @endfor
-          </tbody>
-        </table>
+        <form hx-post="/models/${name}/champion">
+          <table>
+            <thead><tr><th>Version</th><th>Ranks by</th><th>Added</th><th>Aliases</th></tr></thead>
+            <tbody>
+            @for(var version : model.versions())
+              !{var number = version.version();}
+              <tr>
+                <td><a href="/models/${name + "@" + number}">Version ${number}</a></td>
+                <td>${version.ranksBy()}@if(version.ascending()), lowest first@endif</td>
+                <td>${Display.time(version.addedAt())}</td>
+                <td>
+                  @for(var alias : model.aliases().entrySet())
+                    @if(alias.getValue() == number)@template.parts.status(status = alias.getKey())@endif
+                  @endfor
+                  @if(view.may().changeModels().isGranted() && model.aliases().getOrDefault("champion", 0) != number)
+                    <button class="plain" name="version" value="${number}">Make champion</button>
+                  @endif
+                </td>
+              </tr>
+            @endfor
+            </tbody>
+          </table>
+          @if(view.may().changeModels().isGranted())@template.parts.confirm(meaning = "A version may become the champion though it cannot score the segments that use the model.")@endif
+        </form>
         <p class="muted">Runs take the champion, or the newest version if there is none.</p>
       </article>
       @if(view.may().changeModels().isGranted())

@@ -14,6 +14,7 @@
 @param boolean showsCustomers
 @param Distribution distribution = null
 @param Choices choices
+@param List<String> removed
 @param RecoveryOptions recovery = null
 @param List<RunView> comparable = null
 @param List<Measurements.Stored<Evaluation>> evaluations = null
@@ -21,8 +22,8 @@
 @template.parts.layout(view = view, title = "Run " + run.run(), section = "Runs", body = @`
   <p class="lead">
     @template.parts.status(status = status)
-    @if(run.segment() != null)Segment <a href="/segments/${run.segment()}">${run.segment()}</a> of source <a href="/sources/${run.source()}">${run.source()}</a>@else${run.source()}@endif
-    with @if(run.modelVersion() != null)<a href="/models/${run.modelTitle()}">${run.modelTitle()}</a>@else${run.modelTitle()}@endif, read at ${Display.time(run.asOf())}.
+    @if(run.segment() != null)Segment @template.parts.runPart(kind = "segment", name = run.segment(), removed = removed) of source @template.parts.runPart(kind = "source", name = run.source(), removed = removed)@else${run.source()}@endif
+    with @if(run.modelVersion() != null)@template.parts.runPart(kind = "model", name = run.modelTitle(), removed = removed)@else${run.modelTitle()}@endif, read at ${Display.time(run.asOf())}.
     @if(run.trial())This is a trial.@endif
     @if(run.model() == null)It only reads the segment, for a campaign with no model.@endif
     @if(result != null && result.fullReason() != null)A full run: ${result.fullReason()}.@endif
@@ -37,7 +38,7 @@
       @if(view.may().controlRun(run.author()).isGranted())<form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>@endif
     </article>
   @elseif(recovery != null)
-    @template.parts.recovery(view = view, run = run, recovery = recovery, choices = choices)
+    @template.parts.recovery(view = view, run = run, recovery = recovery, choices = choices, removed = removed)
   @else
     <p class="actions">
       @if(view.may().planCampaigns().isGranted())<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif

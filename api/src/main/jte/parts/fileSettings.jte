@@ -10,7 +10,7 @@
 @param boolean stored = false
 !{var csv = source == null ? CsvSettings.UNSTATED : source.csv(); var values = source == null ? new ValueSettings(null, null, null, null) : source.values();}
 @template.parts.field(label = "Key column", name = "key", value = source == null ? "" : Display.text(source.key()), list = columns, hint = "It identifies a customer. Without one, rows are numbered.")
-@template.parts.check(label = "It is not for scoring", name = "unscored")
+@template.parts.check(label = "It is not for scoring", name = "unscored", checked = source != null && source.meantUnscored())
 <p class="muted"><small>Tick that for purchases, opt-outs and the like, where a key may repeat or be blank.</small></p>
 <details open="${source != null}">
   <summary>How the file is written</summary>

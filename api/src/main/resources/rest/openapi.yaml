@@ -1367,6 +1367,7 @@ components:
         version: {$ref: '#/components/schemas/Version'}
         location: {type: string, description: 'A path, a URL of files, or a JDBC URL'}
         upload: {type: string, readOnly: true}
+        unscored: {type: boolean, readOnly: true, description: The file was uploaded as one that is not for scoring}
         table: {type: string}
         query: {type: string}
         key: {type: string}
@@ -1460,6 +1461,7 @@ components:
       required: [version]
       properties:
         version: {type: integer, example: 3}
+        confirm: {type: boolean, description: Move the alias even if the version cannot score the segments that use it}
     Records:
       type: object
       required: [records]

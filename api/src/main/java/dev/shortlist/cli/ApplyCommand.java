@@ -33,6 +33,11 @@ final class ApplyCommand extends Subcommand {
     @Option(names = "--prune", description = "Also remove what this file defined earlier, and no longer does.")
     private boolean prune;
 
+    @Option(
+            names = "--confirm",
+            description = "Move an alias even if its new version cannot score the segments that use it.")
+    private boolean confirm;
+
     private record Output(List<DefinitionsFile.Applied> applied, boolean dryRun) {}
 
     @Override
@@ -43,6 +48,9 @@ final class ApplyCommand extends Subcommand {
         }
         if (prune) {
             modes.add(DefinitionsFile.Mode.PRUNE);
+        }
+        if (confirm) {
+            modes.add(DefinitionsFile.Mode.CONFIRM);
         }
         List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), CALLER, file, modes);
         return print(

@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
@@ -86,9 +87,16 @@ final class ModelCommand {
         @Parameters(index = "2", paramLabel = "VERSION", description = "A number, or another alias.")
         private String version;
 
+        @Option(
+                names = "--confirm",
+                description = "Move the alias even if the version cannot score the segments that use it.")
+        private boolean confirm;
+
         @Override
         public Integer call() {
-            ModelDetails target = existingServices().models().alias(CALLER, name, alias, () -> version);
+            ModelDetails target = existingServices()
+                    .models()
+                    .alias(CALLER, name, alias, () -> new ModelService.AliasRequest(version, Confirmation.of(confirm)));
             return print(target, () -> name + "@" + alias + " is now " + target.current());
         }
     }

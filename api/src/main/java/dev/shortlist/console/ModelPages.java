@@ -60,8 +60,10 @@ final class ModelPages {
         console.removes(models, "/models");
         console.post("/models/{name}/champion", view -> {
             ModelDetails champion =
-                    models.alias(view.caller(), view.path("name"), "champion", () -> view.field("version"));
-            view.go("/models/" + champion.current().name());
+                    models.alias(view.caller(), view.path("name"), "champion", () -> Requests.alias(view.form()));
+            view.go(
+                    "/models/" + champion.current().name(),
+                    "Version " + champion.current().version() + " is the champion, and scores from now on.");
         });
         console.post("/models/{name}/score", view -> {
             // An input's name can be any text, so its form field is named by position: input_0, input_1 and so on.
@@ -91,14 +93,15 @@ final class ModelPages {
     }
 
     private static void addFormula(PageContext view, Services services, String name) {
-        Models.Added added = services.models()
+        ModelService.Upload upload = services.models()
                 .addFormula(
                         view.caller(),
                         name,
-                        () -> new Requests(services).formula(name, view.form().without("name")))
-                .added();
-        view.go(
-                "/models/" + added.version(),
+                        () -> new Requests(services).formula(name, view.form().without("name")));
+        Models.Added added = upload.added();
+        announce(
+                view,
+                upload,
                 (added.created()
                                 ? "This formula is added as version "
                                 : "Nothing has changed: this formula is already version ")
@@ -114,16 +117,24 @@ final class ModelPages {
         List<String> before = models.names().contains(name)
                 ? inputsOf(models.show(view.caller(), name).current())
                 : null;
-        Models.Added added = models.add(view.caller(), name, file, ranking).added();
-        view.go(
-                "/models/" + added.version(),
+        ModelService.Upload upload = models.add(view.caller(), name, file, ranking);
+        Models.Added added = upload.added();
+        announce(
+                view,
+                upload,
                 added.created()
                         ? "Version " + added.version().version() + " is added."
                                 + (before == null || Set.copyOf(before).equals(Set.copyOf(inputsOf(added.version())))
                                         ? ""
-                                        : " Its inputs differ from those of the version that was in use. If it is the wrong file, make that version the champion.")
+                                        : " Its inputs differ from those of the version that was in use.")
                         : "Nothing has changed: this file with this ranking is version "
                                 + added.version().version() + " already.");
+    }
+
+    private static void announce(PageContext view, ModelService.Upload upload, String result) {
+        view.go(
+                "/models/" + upload.added().version(),
+                result + (upload.note() == null ? "" : " " + upload.note() + "."));
     }
 
     private static List<String> inputsOf(ModelVersion version) {

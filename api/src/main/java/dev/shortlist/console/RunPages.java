@@ -59,6 +59,7 @@ final class RunPages {
         RunService runs = services.runs();
         RunView run = runs.show(view.caller(), id);
         view.with("run", run)
+                .with("removed", runs.removedParts(id))
                 .with("showsCustomers", runs.showsCustomers(view.caller(), id))
                 .with("choices", Choices.of(services));
         if (run.status() == Run.Status.SUCCEEDED && run.model() != null) {

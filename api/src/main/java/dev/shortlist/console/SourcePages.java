@@ -104,7 +104,7 @@ final class SourcePages {
         String name = Form.removeField(form, "name");
         Precondition precondition = PageContext.takePrecondition(form);
         Set<SourceService.Guard> guards = EnumSet.noneOf(SourceService.Guard.class);
-        if (Form.removeField(form, "unscored").isEmpty()) {
+        if (!form.has("unscored")) {
             guards.add(SourceService.Guard.SCORABLE);
         }
         if (!Requests.takeConfirm(form)) {

@@ -46,7 +46,9 @@ public final class DefinitionsFile {
         /** Everything is checked and reported, and nothing is stored. */
         DRY_RUN,
         /** What the file defined earlier, and no longer does, is removed. */
-        PRUNE
+        PRUNE,
+        /** An alias moves even if its new version cannot score the segments that use the alias. */
+        CONFIRM
     }
 
     /** What happened to one definition. */
@@ -92,6 +94,9 @@ public final class DefinitionsFile {
                 () -> Fields.read(Json.parseYaml(place.read(""), place.name()), place.name(), definitions::read));
         definitions.problems.throwIfAny();
         Catalog catalog = services.engine().catalog();
+        if (!modes.contains(Mode.CONFIRM)) {
+            services.models().requireFitAfter(() -> catalog.change(handle -> definitions.run(handle, modes)));
+        }
         return modes.contains(Mode.DRY_RUN)
                 ? catalog.rehearse(handle -> definitions.run(handle, modes))
                 : catalog.write(handle -> {

@@ -99,6 +99,13 @@ public record Requests(Services services) {
         return () -> Fields.read(document, "The model", RankOverrides::read);
     }
 
+    public static ModelService.AliasRequest alias(JsonNode document) {
+        return Fields.read(
+                document,
+                "The alias",
+                fields -> new ModelService.AliasRequest(fields.required("version"), confirmation(fields)));
+    }
+
     public Work.Count count(String source, JsonNode document) {
         return Fields.read(
                 document, "The count", fields -> new Work.Count(source, fields.checked("where", Filter::parse)));

@@ -5,7 +5,6 @@ import static dev.shortlist.rest.Routes.Reads.QUERY;
 import static dev.shortlist.rest.Routes.ok;
 
 import dev.shortlist.http.Call;
-import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.JsonRecords;
@@ -58,10 +57,7 @@ final class ModelRoutes {
         routes.put(
                 "/api/models/{name}/aliases/{alias}",
                 ok(call -> models.alias(
-                        call.caller(),
-                        call.path("name"),
-                        call.path("alias"),
-                        () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))),
+                        call.caller(), call.path("name"), call.path("alias"), () -> Requests.alias(call.json()))),
                 BODY);
         routes.post(
                 "/api/models/{name}/score",

@@ -8,7 +8,9 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.FileOrigins;
@@ -22,11 +24,14 @@ import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.NewVersion;
 import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.run.store.Runs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Models: their versions and aliases. */
@@ -38,12 +43,16 @@ public final class ModelService implements Kind<ModelDetails> {
         }
     }
 
-    /** @param note says how to put this version in use; null if the model's plain name already resolves to this version */
+    /** @param note says which version the model's plain name now means, and how to change that; null if the version is the model's only one, or its champion */
     public record Upload(
             @JsonUnwrapped Models.Added added, @Nullable String note) {}
 
+    /** @param version a number, or another alias */
+    public record AliasRequest(String version, Confirmation confirmation) {}
+
     private final Models models;
-    private final Campaigns campaigns;
+    private final Runs runs;
+    private final ModelUsers users;
     private final Catalog catalog;
     private final AuditLog audit;
 
@@ -51,7 +60,8 @@ public final class ModelService implements Kind<ModelDetails> {
     private final Semaphore loading = new Semaphore(2, true);
 
     ModelService(ScoringEngine engine, Campaigns campaigns, AuditLog audit) {
-        this.campaigns = campaigns;
+        users = new ModelUsers(engine, campaigns);
+        runs = engine.runs();
         models = engine.models();
         catalog = engine.catalog();
         this.audit = audit;
@@ -93,19 +103,20 @@ public final class ModelService implements Kind<ModelDetails> {
         String name = request.name();
 
         return catalog.write(handle -> {
-            List<String> scheduled = campaigns.definitions().list().stream()
-                    .filter(campaign -> campaign.definition().schedule() != null
-                            && campaign.definition().models().contains(name))
+            List<Definitions.Entry<Campaign>> naming = users.campaignsNaming(Set.of(name));
+            List<String> scheduled = naming.stream()
+                    .filter(campaign -> campaign.definition().schedule() != null)
                     .map(Definitions.Entry::name)
                     .toList();
-            ModelVersion inUse = scheduled.isEmpty() || models.hasChampion(name) ? null : models.resolve(name);
+            ModelVersion before = models.names().contains(name) ? models.resolve(name) : null;
+
             Models.Added added = add.get();
             ModelVersion version = added.version();
             if (added.created()) {
                 audit.record(caller, "added", Ref.model(version.toString()), version.sha256());
                 // Pin the version in use as champion, or a schedule would use the new version without any review.
-                if (inUse != null) {
-                    alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
+                if (before != null && !scheduled.isEmpty() && !models.hasChampion(name)) {
+                    point(caller, name, Models.CHAMPION, Integer.toString(before.version()));
                 }
             }
             if (request.declared() != null) {
@@ -113,7 +124,11 @@ public final class ModelService implements Kind<ModelDetails> {
             }
             ModelVersion current = models.resolve(name);
             if (current.version() == version.version()) {
-                return new Upload(added, null);
+                return new Upload(
+                        added,
+                        before == null || models.hasChampion(name) || !added.created()
+                                ? null
+                                : caller.read(takeover(before, version, naming)));
             }
             String note = "The name " + name + " still means " + current + ", its "
                     + (models.hasChampion(name) ? "champion" : "newest version")
@@ -121,6 +136,22 @@ public final class ModelService implements Kind<ModelDetails> {
                     + ". To put version " + version.version() + " in use: ";
             return new Upload(added, caller.read(Message.of(note).then(Remedy.champion(name, version.version()))));
         });
+    }
+
+    /** Says that a model with no champion now scores with its new version, and what that affects. */
+    private Message takeover(ModelVersion before, ModelVersion added, List<Definitions.Entry<Campaign>> naming) {
+        String name = added.name();
+        List<String> affected = Stream.concat(
+                        naming.stream().map(campaign -> "campaign " + campaign.name()),
+                        users.segmentsOf(name, Models.CHAMPION).stream().map(segment -> "segment " + segment))
+                .toList();
+        return Message.of("Version " + added.version() + " now scores in place of version " + before.version()
+                        + ", because " + name + " has no champion. "
+                        + (affected.isEmpty()
+                                ? "No campaign or published run uses the model yet."
+                                : "It is used by " + Names.list(affected) + ".")
+                        + " To go back: ")
+                .then(Remedy.champion(name, before.version()));
     }
 
     /**
@@ -134,16 +165,28 @@ public final class ModelService implements Kind<ModelDetails> {
                 : declared.alias();
         if (alias != null) {
             if (!Objects.equals(models.aliases(version.name()).get(alias), version.version())) {
-                alias(caller, version.name(), alias, () -> Integer.toString(version.version()));
+                point(caller, version.name(), alias, Integer.toString(version.version()));
             }
             origins.claimAlias(version.name(), alias, declared.file());
         }
     }
 
-    /** @param version a number, or another alias */
-    public ModelDetails alias(Caller caller, String name, String alias, Supplier<String> version) {
+    /** Points an alias at a version. Unless the request confirms, the version must be able to score the segments that use the alias. */
+    public ModelDetails alias(Caller caller, String name, String alias, Supplier<AliasRequest> request) {
         caller.may().changeModels().require();
-        String wanted = version.get();
+        AliasRequest asked = request.get();
+        if (asked.confirmation == Confirmation.NOT_GIVEN) {
+            requireFitAfter(() -> point(caller, name, alias, asked.version));
+        }
+        return point(caller, name, alias, asked.version);
+    }
+
+    /** Rehearses a change, and throws if it would move an alias to a version that cannot score the alias's segments. */
+    public void requireFitAfter(Runnable change) {
+        users.requireFitAfter(change);
+    }
+
+    private ModelDetails point(Caller caller, String name, String alias, String wanted) {
         return catalog.write(handle -> {
             ModelVersion target = models.alias(name, alias, wanted);
             audit.record(caller, "aliased", Ref.model(target.toString()), alias);
@@ -186,6 +229,7 @@ public final class ModelService implements Kind<ModelDetails> {
         caller.may().changeModels().require();
         catalog.change(handle -> {
             models.remove(name);
+            runs.requireNonePublishedOf(Ref.model(name));
             audit.record(caller, "removed", Ref.model(name), "");
         });
     }

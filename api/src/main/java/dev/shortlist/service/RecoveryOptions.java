@@ -1,8 +1,10 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Remedy;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.store.Run;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param outdated whether the segment or source has changed since the run, which a resumed run would not see
  * @param loosenable the options, such as {@code max_rejects}, that would let the run pass the check it failed
- * @param model the model for a new run: this run's version, unless a newer version has been put in use
+ * @param model the model for a new run: this run's version, unless a newer version has been put in use; empty if the model has been removed
  */
 public record RecoveryOptions(boolean resumable, boolean outdated, List<String> loosenable, String model) {
     static RecoveryOptions of(ScoringEngine engine, Run run) {
@@ -29,11 +31,24 @@ public record RecoveryOptions(boolean resumable, boolean outdated, List<String> 
                         .filter(List.of("max_rejects", "allow_shrink")::contains)
                         .toList();
         boolean outdated = isOutdated(engine, run.spec());
+        List<Ref> removed = removedParts(engine, run.spec());
         return new RecoveryOptions(
-                !outdated && (failure == null || !failure.badInput() || !loosenable.isEmpty()),
+                !outdated && removed.isEmpty() && (failure == null || !failure.badInput() || !loosenable.isEmpty()),
                 outdated,
                 loosenable,
-                modelFor(engine.models(), run.spec()));
+                removed.contains(Ref.model(run.spec().modelName())) ? "" : modelFor(engine.models(), run.spec()));
+    }
+
+    /** Returns those of a run's source, segment and model that have been removed. A model counts as removed if it no longer has the run's version. */
+    static List<Ref> removedParts(ScoringEngine engine, RunSpec spec) {
+        return spec.parts().stream()
+                .filter(part -> switch (part.kind()) {
+                    case "source" ->
+                        engine.sources().definitions().find(part.name()).isEmpty();
+                    case "segment" -> engine.segments().find(part.name()).isEmpty();
+                    default -> !engine.models().has(part.name(), requireNonNull(spec.modelVersion()));
+                })
+                .toList();
     }
 
     private static String modelFor(Models models, RunSpec spec) {

@@ -146,11 +146,13 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
     /** Resumes runs in this process, in one pass over the data. */
     public List<Run> resume(
             Caller caller, List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
+        ids.forEach(id -> requireParts(runs.get(id)));
         return recordedAll(caller, "resumed", engine.runner().resume(ids, options, listener));
     }
 
     public Run requeue(Caller caller, String id, UnaryOperator<RunSpec.Options> options) {
         Run run = runs.get(id);
+        requireParts(run);
         UnaryOperator<RunSpec> change = before -> {
             RunSpec spec = before.withOptions(options.apply(before.options()));
             if (spec.options().isLooserThan(before.options())) {
@@ -162,6 +164,14 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
                 caller,
                 "resumed",
                 () -> withJob(caller, List.of(runs.requeue(run.id(), change))).get(0));
+    }
+
+    private void requireParts(Run run) {
+        List<Ref> removed = RecoveryOptions.removedParts(engine, run.spec());
+        if (!removed.isEmpty()) {
+            throw ShortlistException.conflict("Run " + run.id() + " cannot be resumed, because " + removed.get(0)
+                    + " has been removed. Start another run.");
+        }
     }
 
     /** Makes the run a trial, which no campaign picks up, if somebody who may not release has loosened its checks. */
@@ -194,12 +204,20 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         return RecoveryOptions.of(engine, runs.get(id));
     }
 
-    /** Returns the recent failed or interrupted runs that have no later run of the same segment and model. Trials are ignored. */
+    /** Returns the kinds of the run's parts that have been removed, among "source", "segment" and "model". */
+    public List<String> removedParts(String id) {
+        return RecoveryOptions.removedParts(engine, runs.get(id).spec()).stream()
+                .map(Ref::kind)
+                .toList();
+    }
+
+    /** Returns the recent failed or interrupted runs that have no later run of the same segment and model. Trials are ignored, as are runs of what has been removed. */
     public List<RunView> unresolved(Caller caller) {
         Set<List<@Nullable String>> tried = new HashSet<>();
         return list(caller, new Page(0, RECENT)).stream()
                 .filter(run -> !run.trial() && tried.add(Arrays.asList(run.segment(), run.model())))
                 .filter(run -> run.status() == Run.Status.FAILED || run.status() == Run.Status.INTERRUPTED)
+                .filter(run -> removedParts(Long.toString(run.run())).isEmpty())
                 .toList();
     }
 

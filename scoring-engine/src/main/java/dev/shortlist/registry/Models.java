@@ -29,6 +29,10 @@ public record Models(Catalog catalog, ModelFiles files) {
         return new NewVersion(this, Ref.model(name).checked().name(), ranking, null);
     }
 
+    public boolean has(String name, int version) {
+        return catalog.exists("select 1 from model_versions where name = ? and version = ?", name, version);
+    }
+
     public boolean hasChampion(String name) {
         return aliases(name).containsKey(CHAMPION);
     }

@@ -1,6 +1,7 @@
 package dev.shortlist.run;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.Problem;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Workspace;
@@ -71,6 +72,27 @@ public final class Runner {
         plan(specs, catalog.now()).close();
     }
 
+    /** Returns what {@link #check} would find wrong with a run, and records nothing. A source that cannot be opened says nothing about the model, and gives an empty list. */
+    public List<Problem> misfitsOf(RunSpec spec) {
+        Table table;
+        try {
+            table = sources.open(spec.source());
+        } catch (ShortlistException e) {
+            return List.of();
+        }
+        try {
+            Pass.of(List.of(spec), spec.today(catalog.now()), () -> table, models, modelNames())
+                    .close();
+            return List.of();
+        } catch (ShortlistException e) {
+            return e.problems();
+        }
+    }
+
+    private List<String> modelNames() {
+        return new Models(catalog, models).names();
+    }
+
     /** Plans the runs' shared scan of the source. A failure creates no run, so it is recorded as a failed start, which tells campaigns that scoring was attempted. */
     private Pass plan(List<RunSpec> specs, Instant asOf) {
         requireOnePass(specs);
@@ -80,7 +102,7 @@ public final class Runner {
                     specs.get(0).today(asOf),
                     () -> sources.open(specs.get(0).source()),
                     models,
-                    new Models(catalog, models).names());
+                    modelNames());
         } catch (ShortlistException e) {
             specs.forEach(spec -> runs.noteFailedStart(spec, asOf));
             throw e;
@@ -211,12 +233,7 @@ public final class Runner {
     private Pass plan(List<Run> started) {
         Run first = started.get(0);
         Supplier<Table> open = () -> sources.open(first.spec().source(), Connector.Purpose.RUN, first.snapshots());
-        return Pass.of(
-                started.stream().map(Run::spec).toList(),
-                first.today(),
-                open,
-                models,
-                new Models(catalog, models).names());
+        return Pass.of(started.stream().map(Run::spec).toList(), first.today(), open, models, modelNames());
     }
 
     /** Reads one state of the source, and writes each run's score or reject for every row to intermediate files. */

@@ -21,8 +21,17 @@ public sealed interface Origin extends Serializable {
     /** A file or a folder of files. */
     record Files(@JsonProperty("location") String location) implements Origin {}
 
-    /** A CSV file that is kept in the workspace. */
-    record Upload(@JsonProperty("upload") String file) implements Origin {}
+    /**
+     * A CSV file that is kept in the workspace.
+     *
+     * @param unscored whether the uploader said that the file is not for scoring, so that its keys may repeat or be blank
+     */
+    record Upload(
+            @JsonProperty("upload") String file,
+
+            @JsonProperty("unscored") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            boolean unscored)
+            implements Origin {}
 
     /**
      * A table or a query of a database; with neither, the database is only written to.
@@ -68,13 +77,14 @@ public sealed interface Origin extends Serializable {
     static Origin of(
             @JsonProperty("location") @Nullable String location,
             @JsonProperty("upload") @Nullable String upload,
+            @JsonProperty("unscored") boolean unscored,
             @JsonProperty("table") @Nullable String table,
             @JsonProperty("query") @Nullable String query,
             @JsonProperty("password_env") @Nullable String passwordEnv,
             @JsonProperty("connections") @Nullable Integer connections,
             @JsonProperty("properties_env") @Nullable Map<String, String> propertiesEnv) {
         if (upload != null) {
-            return new Upload(upload);
+            return new Upload(upload, unscored);
         } else if (location != null) {
             return JdbcUrls.isOne(location)
                     ? new Jdbc(location, table, query, passwordEnv, connections, propertiesEnv)
@@ -109,6 +119,13 @@ public sealed interface Origin extends Serializable {
                     + " query, password_env, properties_env or connections.");
         }
         return of(
-                location, null, table, query, passwordEnv, connections, propertiesEnv.isEmpty() ? null : propertiesEnv);
+                location,
+                null,
+                false,
+                table,
+                query,
+                passwordEnv,
+                connections,
+                propertiesEnv.isEmpty() ? null : propertiesEnv);
     }
 }

@@ -34,7 +34,7 @@ public record SourceDefinition(
     }
 
     public static SourceDefinition readUpload(Fields fields, String file) {
-        return read(fields, new Origin.Upload(file));
+        return read(fields, new Origin.Upload(file, fields.isSet("unscored")));
     }
 
     private static SourceDefinition read(Fields fields, Origin origin) {
@@ -58,6 +58,11 @@ public record SourceDefinition(
     /** Returns the path of the uploaded file in the workspace, or null if the source is not an upload. */
     public @Nullable String upload() {
         return origin instanceof Origin.Upload upload ? upload.file() : null;
+    }
+
+    /** Returns true for an upload whose uploader said that it is not for scoring. */
+    public boolean meantUnscored() {
+        return origin instanceof Origin.Upload upload && upload.unscored();
     }
 
     /** Whether both definitions have the same key column and entity, and so assign a row to the same customer. */

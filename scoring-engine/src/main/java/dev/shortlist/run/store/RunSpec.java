@@ -3,8 +3,10 @@ package dev.shortlist.run.store;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Streams;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.registry.NoModel;
@@ -14,7 +16,9 @@ import dev.shortlist.source.Source;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +97,15 @@ public record RunSpec(
     /** Returns false for a run that only reads its segment, for a campaign with no model. */
     public boolean hasModel() {
         return !sha256.equals(NoModel.SHA256);
+    }
+
+    /** Returns the source, segment and model that the run names. What was given by its path is left out. */
+    public List<Ref> parts() {
+        return Streams.concat(
+                        Stream.ofNullable(source.name()).map(Ref::source),
+                        Stream.ofNullable(segmentName).map(Ref::segment),
+                        Stream.ofNullable(model).map(Ref::model))
+                .toList();
     }
 
     public RankBy rankBy() {

@@ -148,6 +148,24 @@ public record Runs(Catalog catalog, Folder folder) {
                 .toList();
     }
 
+    /** Returns the published runs that were made with a source, a segment or a model, oldest first. */
+    public List<Run> publishedOf(Ref part) {
+        return select("status = 'succeeded' order by id").stream()
+                .filter(run -> run.spec().parts().contains(part))
+                .toList();
+    }
+
+    /** Refuses the removal of a source, a segment or a model that a published run needs for its page and for the reasons behind its scores. */
+    public void requireNonePublishedOf(Ref part) {
+        List<String> ids =
+                publishedOf(part).stream().map(run -> Long.toString(run.id())).toList();
+        if (!ids.isEmpty()) {
+            throw ShortlistException.conflict("Cannot remove " + part + ": it is in use by the published "
+                    + (ids.size() == 1 ? "run " : "runs ") + Names.list(ids)
+                    + ". An analyst or an admin can remove a run, unless a release still needs it.");
+        }
+    }
+
     public List<Run> running() {
         return select("status = 'running' order by id");
     }
