@@ -31,13 +31,15 @@
   <dl class="facts">
     @template.parts.fact(label = "Customers", value = Numbers.count(figures.totals().customers()))
     @template.parts.fact(label = "Responded", value = Numbers.percent(figures.totals().responseRate()))
-    @template.parts.fact(label = against == null ? "AUC" : "AUC of " + figures.model() + ", run " + figures.run(), value = Numbers.format(figures.curves().auc(), "%.3f"))
-    @if(against != null)@template.parts.fact(label = "AUC of " + against.model() + ", run " + against.run(), value = Numbers.format(against.curves().auc(), "%.3f"))@endif
-    @template.parts.fact(label = "KS", value = Numbers.format(figures.curves().ks(), "%.3f"))
-    @if(best != null)
-      @template.parts.fact(label = "Best depth", value = Numbers.percent(best.through().depth()))
-      @template.parts.fact(label = "Profit there", value = Numbers.money(best.through().profit()))
-    @endif
+    @for(var run : runs)
+      !{var of = against == null ? "" : " of " + run.model() + ", run " + run.run(); var peak = run.curves().bestDepth();}
+      @template.parts.fact(label = "AUC" + of, value = Numbers.format(run.curves().auc(), "%.3f"))
+      @template.parts.fact(label = "KS" + of, value = Numbers.format(run.curves().ks(), "%.3f"))
+      @if(peak != null)
+        @template.parts.fact(label = "Best depth" + of, value = Numbers.percent(peak.through().depth()))
+        @template.parts.fact(label = against == null ? "Profit there" : "Best profit" + of, value = Numbers.money(peak.through().profit()))
+      @endif
+    @endfor
     @if(against != null)@template.parts.fact(label = "In both top " + evaluation.overlap().top() + " lists", value = Numbers.percent(evaluation.overlap().share()))@endif
   </dl>
   <div class="pairs" data-json="${Json.write(runs)}">

@@ -20,16 +20,16 @@
 !{var failedSchedules = schedules.stream().filter(schedule -> !schedule.firings().isEmpty() && schedule.firings().get(0).error() != null).toList();}
 @template.parts.layout(view = view, title = "Home", section = "Home", body = @`
 <div id="home" data-live="10">
-  @if(!steps.release() && view.may().changeOrStartJobs().isGranted())
+  @if(view.may().changeOrStartJobs().isGranted() && !(view.may().release().isGranted() ? steps.release() : steps.run()))
     <article>
-      <h2>From a file to a list</h2>
+      <h2>From a file to ${view.may().release().isGranted() ? "a list" : "scores"}</h2>
       <ol>
         @template.parts.step(done = steps.source(), path = "/sources", link = "Upload a file", rest = "of customers, with a key column.")
-        @template.parts.step(done = steps.segment(), path = "/segments", link = "Make a segment", rest = "of those who are to be scored.")
+        @template.parts.step(done = steps.segment(), path = "/segments", link = "Make a segment", rest = view.may().querySource(false).isGranted() ? "of those who are to be scored." : "of your file. An analyst makes those of other sources.")
         @template.parts.step(done = steps.model(), path = "/models", link = "Add a model", rest = view.may().changeModels().isGranted() ? "as a file or a formula." : "as a file or a formula: the model team or an admin does that.")
         @template.parts.step(done = steps.run(), path = "/runs", link = "Start a run", rest = "to score and rank the segment.")
-        @template.parts.step(done = steps.campaign(), path = "/campaigns", link = "Plan a campaign", rest = "with its depth, exclusions and control.")
-        @template.parts.step(done = false, path = "/campaigns", link = "Release it", rest = "and download the list.")
+        @if(view.may().planCampaigns().isGranted())@template.parts.step(done = steps.campaign(), path = "/campaigns", link = "Plan a campaign", rest = "with its depth, exclusions and control.")@endif
+        @if(view.may().release().isGranted())@template.parts.step(done = false, path = "/campaigns", link = "Release it", rest = "and download the list.")@endif
       </ol>
     </article>
   @endif

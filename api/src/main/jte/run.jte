@@ -1,3 +1,4 @@
+@import dev.shortlist.service.EvaluationService
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.Choices
@@ -16,7 +17,7 @@
 @param Choices choices
 @param List<String> removed
 @param RecoveryOptions recovery = null
-@param List<RunView> comparable = null
+@param List<EvaluationService.Choices> evaluable = null
 @param List<Measurements.Stored<Evaluation>> evaluations = null
 !{var url = "/runs/" + run.run(); var status = run.status().toString(); var result = run.result(); var progress = run.progress();}
 @template.parts.layout(view = view, title = "Run " + run.run(), section = "Runs", body = @`
@@ -119,7 +120,7 @@
     </div>
   @endif
   @if(distribution != null)
-    @template.parts.evaluate(view = view, run = run.run(), sources = choices.sources(), evaluations = evaluations, comparable = comparable, addsUpValues = showsCustomers)
+    @template.parts.evaluate(view = view, run = run.run(), evaluations = evaluations, evaluable = evaluable)
   @endif
   @if(view.may().removeResults().isGranted() && !run.status().isActive())@template.parts.remove(path = url, what = "run")@endif
 `)

@@ -9,6 +9,7 @@
 @param PageContext view
 @param SourcePreview.Sample sample
 @param boolean mayChange
+@param boolean isUpload
 @param Definitions.Entry<SegmentDefinition> segment = null
 !{var rules = segment == null ? new SegmentDefinition(sample.source(), null, List.of(), Map.of()) : segment.definition(); var kept = rules.keep();}
 <article>
@@ -21,6 +22,15 @@
       </tbody>
     </table>
   </div>
+  @if(segment == null && sample.rows() != null)
+    <%-- Counting a warehouse's table can be costly, so it waits for a click. --%>
+    @if(isUpload)
+      <div hx-post="/sources/${sample.source()}/count?all=true" hx-trigger="load"><p aria-busy="true">Counting its rows</p></div>
+    @else
+      <p class="actions"><button class="outline" hx-post="/sources/${sample.source()}/count?all=true" hx-target="#rows">Count its rows</button></p>
+      <div id="rows" aria-live="polite"></div>
+    @endif
+  @endif
   <datalist id="sampled-columns">@for(var column : sample.columns())<option value="${column.name()}"></option>@endfor</datalist>
 </article>
 @if(mayChange)

@@ -27,7 +27,12 @@ const curve = (list, key, name, format, random) => (runs) => {
   const series = runs.map((run) => ({ type: "line", showSymbol: false, name: `${run.model}, run ${run.run}`, data: [...start, ...run[list].map((point) => [point.depth, point[key]])] }));
   const baseline = random ? [{ type: "line", showSymbol: false, name: "At random", color: GREY, lineStyle: { type: "dashed" }, data: random(series[0].data.at(-1)[1]) }] : [];
   return {
-    legend: { type: "scroll", top: 0, right: 0, icon: "roundRect", itemHeight: 4 },
+    legend: { top: 0, right: 0, icon: "roundRect", itemHeight: 4, itemGap: 8, formatter: (text) => echarts.format.truncateText(text, 260, "12px sans-serif") },
+    // A narrow chart has its legend's entries one below the other.
+    media: [
+      { query: { maxWidth: 760 }, option: { legend: { orient: "vertical" }, grid: { top: 14 + 20 * (series.length + baseline.length) } } },
+      { option: { legend: { orient: "horizontal" }, grid: { top: 30 } } },
+    ],
     xAxis: axis("Depth: the share of customers, best first", percent, 28, { max: 1 }),
     yAxis: axis(name, format, 58),
     tooltip: tooltip((items) => items.map(({ seriesName, value }) => `${seriesName}, top ${percent(value[0])}: ${format(value[1])}`).join("\n")),

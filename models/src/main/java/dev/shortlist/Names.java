@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** Finds the name that a user meant among the names that exist, and words the hint when there is none. */
 public final class Names {
-    private static final int LISTED = 20;
+    private static final int LISTED = 100;
     private static final int QUOTED = 80;
     private static final Pattern SPACING = Pattern.compile("[\\s._-]+");
 

@@ -187,7 +187,7 @@ public record AccessControl(Caller caller) {
                         Role.ANALYST,
                         "compare a run of other data with a file of their own, which could single out a customer")
                 .unless(!asked.ownOutcomes)
-                .and(only(Role.ANALYST, "add up a column of the outcomes; give a response_value instead")
+                .and(only(Role.ANALYST, "add up a column of the outcomes; give a fixed value for a response instead")
                         .unless(!asked.sumsValues))
                 .and(only(Role.ANALYST, "pick responders by their key").unless(!asked.filtersByKey))
                 .unless(hasOwnersRights(asked.ownOutcomes && asked.ownRuns));

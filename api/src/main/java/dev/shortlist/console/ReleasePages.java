@@ -4,7 +4,6 @@ import static dev.shortlist.Texts.formatted;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.feedback.BounceLoader;
-import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.export.Download;
 import dev.shortlist.json.Fields;
@@ -42,7 +41,7 @@ final class ReleasePages {
         console.post("/releases/{id}/undelivered", view -> noteBounces(view, services));
         console.post(
                 "/releases/{id}/profile",
-                view -> view.showResult("profile", new Work.ProfileRelease(view.path("id")), AudienceProfile.class));
+                view -> RunPages.showProfile(view, services, new Work.ProfileRelease(view.path("id"))));
         addApproval(console, services);
     }
 

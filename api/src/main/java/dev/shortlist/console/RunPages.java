@@ -1,5 +1,6 @@
 package dev.shortlist.console;
 
+import com.google.common.base.Strings;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.json.Fields;
 import dev.shortlist.request.Requests;
@@ -33,7 +34,7 @@ final class RunPages {
         addScores(console, services);
         console.post("/runs/{id}/profile", view -> {
             Portion top = Fields.read(view.form(), "The form", Requests::top);
-            view.showResult("profile", new Work.ProfileRun(view.path("id"), top), AudienceProfile.class);
+            showProfile(view, services, new Work.ProfileRun(view.path("id"), top));
         });
         console.post("/runs", view -> {
             List<Run> queued = runs.queue(view.caller(), requests.runs(view.form()));
@@ -65,11 +66,27 @@ final class RunPages {
         if (run.status() == Run.Status.SUCCEEDED && run.model() != null) {
             view.with("distribution", services.scores().distribution(id));
             view.with("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
-            view.with("comparable", runs.comparable(view.caller(), run));
+            view.with(
+                    "evaluable",
+                    services.evaluations().choices(view.caller(), run.run(), runs.comparable(view.caller(), run)));
         } else if (run.status() != Run.Status.SUCCEEDED && !run.status().isActive()) {
             view.with("recovery", runs.recovery(id));
         }
         view.show("run");
+    }
+
+    /** Shows the profile of a run's top customers or of a release's audience. */
+    static void showProfile(PageContext view, Services services, Work work) {
+        AudienceProfile profile = view.await(work, AudienceProfile.class);
+        view.with("profile", profile)
+                .with(
+                        "segment",
+                        Strings.nullToEmpty(services.engine()
+                                .runs()
+                                .get(profile.run())
+                                .spec()
+                                .segmentName()))
+                .show("parts/profile");
     }
 
     private static void addScores(Console console, Services services) {

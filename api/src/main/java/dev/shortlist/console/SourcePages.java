@@ -46,7 +46,7 @@ final class SourcePages {
         console.post("/sources/{name}/count", view -> {
             Work count =
                     new Requests(services).count(view.path("name"), view.form().retain("where"));
-            view.showResult("count", count, SourcePreview.Count.class);
+            view.with("ofAll", !view.asked("all").isEmpty()).showResult("count", count, SourcePreview.Count.class);
         });
         console.removes(sources, "/sources");
 
@@ -94,6 +94,9 @@ final class SourcePages {
                 "mayChange",
                 services.sources().mayQuery(view.caller(), source)
                         && services.segments().refusal(view.caller(), segment).isEmpty());
+        view.with(
+                "isUpload",
+                services.sources().show(view.caller(), source).definition().upload() != null);
         if (!segment.isEmpty()) {
             view.with("segment", services.segments().show(view.caller(), segment));
         }

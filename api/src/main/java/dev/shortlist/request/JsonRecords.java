@@ -93,7 +93,7 @@ public final class JsonRecords {
                 try {
                     column.setText(row, value.textValue());
                 } catch (ShortlistException e) {
-                    String reason = "can be read in two ways; send a JSON number, or a date like 2027-01-15";
+                    String reason = "can be read in two ways; write a number like 1234.5, or a date like 2027-01-15";
                     batch.reject(row, new Reject(name, reason, value.textValue()));
                 }
             }

@@ -12,13 +12,27 @@ import dev.shortlist.campaign.measure.Evaluator;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.segment.Filter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Evaluates runs against known outcomes. */
 public final class EvaluationService extends MeasurementService<EvaluationRequest, Evaluation> {
+    /**
+     * Some outcome sources with which a caller may evaluate a run, and the options that are allowed with each of them.
+     *
+     * @param sumsValues whether the caller may add up a column of the outcomes
+     * @param against the other runs that the caller may compare the run with
+     */
+    public record Choices(List<String> outcomes, boolean sumsValues, List<RunView> against) {}
+
     EvaluationService(ScoringEngine engine, AuditLog audit) {
         super(engine, Measurements.evaluations(engine.catalog()), audit);
     }
@@ -26,6 +40,38 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
     @Override
     long subject(String id) {
         return engine.runs().get(id).id();
+    }
+
+    /** Returns the evaluations of a run that the caller may ask for. A modeler's own files allow other options than the rest, and so form a second group. */
+    public List<Choices> choices(Caller caller, long run, List<RunView> comparable) {
+        CustomerAccess access = new CustomerAccess(engine);
+        boolean ownRun = isOwnRun(caller, run);
+        Map<Choices, List<String>> sourcesByOptions = new LinkedHashMap<>();
+        engine.sources().definitions().names().stream()
+                .collect(Collectors.partitioningBy(source -> access.isOwn(caller, source)))
+                .forEach((own, sources) -> {
+                    BiPredicate<Boolean, Boolean> may = (ownRuns, sums) -> caller.may()
+                            .evaluate(new AccessControl.Evaluation(own, ownRuns, sums, false))
+                            .isGranted();
+                    if (!sources.isEmpty() && may.test(ownRun, false)) {
+                        boolean sums = may.test(ownRun, true);
+                        List<RunView> against = comparable.stream()
+                                .filter(other -> may.test(ownRun && isOwnRun(caller, other.run()), sums))
+                                .toList();
+                        sourcesByOptions
+                                .computeIfAbsent(new Choices(List.of(), sums, against), unused -> new ArrayList<>())
+                                .addAll(sources);
+                    }
+                });
+        return sourcesByOptions.entrySet().stream()
+                .map(group -> new Choices(
+                        group.getValue().stream().sorted().toList(), group.getKey().sumsValues, group.getKey().against))
+                .toList();
+    }
+
+    private boolean isOwnRun(Caller caller, long run) {
+        return new CustomerAccess(engine)
+                .isOwn(caller, engine.runs().get(run).spec().source().definition());
     }
 
     /** The newest evaluation of a run, if the caller may read its curve. */
@@ -41,8 +87,7 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
         CustomerAccess access = new CustomerAccess(engine);
         boolean ownOutcomes = access.isOwn(caller, request.outcomes());
         boolean ownRuns = Stream.of(id, Objects.toString(request.against(), id))
-                .allMatch(run -> access.isOwn(
-                        caller, engine.runs().get(run).spec().source().definition()));
+                .allMatch(run -> isOwnRun(caller, engine.runs().get(run).id()));
         String key = engine.sources().definitions().get(request.outcomes()).key();
         boolean filtersByKey = key != null
                 && Stream.of(request.response(), request.treated())

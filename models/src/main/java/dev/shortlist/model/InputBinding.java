@@ -7,6 +7,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Doubles;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Problem;
 import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
@@ -50,6 +51,7 @@ public final class InputBinding {
         Problems problems = new Problems();
         List<String> columns = new ArrayList<>();
         int unbound = 0;
+        boolean listed = false;
         for (Input input : inputs) {
             String wanted = mapped.getOrDefault(input.name(), input.name());
             Predicate<String> isFree =
@@ -62,13 +64,30 @@ public final class InputBinding {
                 problems.check(
                         () -> checkType(input, found.get(0), offered.sqlType().apply(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
+                // The columns of other inputs are not suggested, unless they differ only in case or spacing.
                 List<String> free = offered.names().stream()
                         .filter(isFree.or(similar::contains))
                         .toList();
-                problems.check(
-                        mapped.containsKey(input.name())
-                                ? () -> Columns.find(offered.title(), wanted, offered.names())
-                                : () -> refuse(input, found, free, offered, model, otherModels));
+                if (mapped.containsKey(input.name())) {
+                    problems.check(() -> Columns.find(offered.title(), wanted, offered.names()));
+                } else {
+                    Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), free));
+                    // The columns are listed only for the first input that has no suggestion.
+                    String trouble = !found.isEmpty()
+                            ? "has several that it could be: " + Names.list(found) + "."
+                            : "has no such column."
+                                    + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
+                                            .orElse(
+                                                    listed
+                                                            ? ""
+                                                            : " Its columns are: " + Names.list(offered.names()) + ".")
+                                    + modelHint(input, otherModels);
+                    listed |= nearest.isEmpty();
+                    problems.add(Problem.of(Message.of(
+                            model + " needs " + Names.quote(input.name()) + ", and " + offered.title() + " " + trouble
+                                    + " Map it with ",
+                            Remedy.map(input.name(), nearest.orElse("COLUMN")))));
+                }
             }
         }
         if (unbound > MAX_REPORTED) {
@@ -78,31 +97,10 @@ public final class InputBinding {
         return columns;
     }
 
-    /**
-     * @param found the columns that match the input's name
-     * @param others the columns that may be suggested, which leaves out those of other inputs unless they differ only in case or spacing
-     */
-    private static void refuse(
-            Input input,
-            List<String> found,
-            List<String> others,
-            Columns offered,
-            String model,
-            List<String> otherModels) {
-        Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
-        String trouble = found.isEmpty()
-                ? "has no such column."
-                        + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
-                                .orElse(" Its columns are: " + Names.list(offered.names()) + ".")
-                        + Names.nearest(input.name(), otherModels)
-                                .map(name -> " If you meant the model " + Names.quote(name)
-                                        + ", add the formula again with that name.")
-                                .orElse("")
-                : "has several that it could be: " + Names.list(found) + ".";
-        throw ShortlistException.invalid(Message.of(
-                model + " needs " + Names.quote(input.name()) + ", and " + offered.title() + " " + trouble
-                        + " Map it with ",
-                Remedy.map(input.name(), nearest.orElse("COLUMN"))));
+    private static String modelHint(Input input, List<String> otherModels) {
+        return Names.nearest(input.name(), otherModels)
+                .map(name -> " If you meant the model " + Names.quote(name) + ", add the formula again with that name.")
+                .orElse("");
     }
 
     private static void checkType(Input input, String column, String sqlType, String model) {

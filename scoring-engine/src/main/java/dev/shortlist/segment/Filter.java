@@ -149,9 +149,9 @@ public final class Filter {
         return tree.nodes().anyMatch(FilterTranslator::isToday);
     }
 
-    /** Returns the string literals in the filter. */
-    List<String> texts() {
-        return textsIn(tree);
+    /** Returns the string literals that must match a cell exactly. If the filter changes the case or spacing of any text, there are none. */
+    List<String> exactTexts() {
+        return tree.nodes().anyMatch(node -> node.name().matches("lower|upper|trim|ILike")) ? List.of() : textsIn(tree);
     }
 
     private static List<String> textsIn(ParsedSql node) {

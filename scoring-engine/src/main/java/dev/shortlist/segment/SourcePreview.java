@@ -1,6 +1,7 @@
 package dev.shortlist.segment;
 
 import dev.shortlist.Names;
+import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
@@ -22,6 +23,9 @@ public record SourcePreview(Sources sources) {
     private static final int ROWS = 10;
     private static final int SHOWN_CHARS = 200;
 
+    /** How many rows are searched for another spelling of a text in a filter that matches some rows. */
+    private static final int SPELLING_SAMPLE = 10_000;
+
     /**
      * The columns of a source.
      *
@@ -37,7 +41,7 @@ public record SourcePreview(Sources sources) {
 
     /**
      * @param unreadable the rows that a run would reject because the filter cannot judge them
-     * @param hint a possible reason why no row matches, or null
+     * @param hint an example of an unreadable row, or of a text that the filter misses by its letter case; null if there is none
      */
     public record Count(
             String source,
@@ -87,19 +91,24 @@ public record SourcePreview(Sources sources) {
             Column notErased = sources.isNotErased(table, sources.definitions().get(source));
             Row counts = table.rows()
                     .where(filter.candidates().and(notErased))
-                    .agg(functions.count_if(filter.readError().isNull()), functions.count(filter.readError()))
+                    .agg(
+                            functions.count_if(filter.readError().isNull()),
+                            functions.count(filter.readError()),
+                            functions.min(filter.readError()))
                     .first();
-            boolean none = counts.getLong(0) + counts.getLong(1) == 0;
-            String hint = where != null && none
-                    ? letterCaseHint(table, filter, Filter.parse(where).texts())
-                    : null;
+            String hint = !counts.isNullAt(2)
+                    ? "For example, " + ReadError.toReject(counts.getString(2)) + "."
+                    : where == null
+                            ? null
+                            : letterCaseHint(table, filter, Filter.parse(where).exactTexts(), counts.getLong(0));
             return new Count(source, counts.getLong(0), counts.getLong(1), hint);
         } catch (Exception e) {
             throw Spark.explain(e);
         }
     }
 
-    private static @Nullable String letterCaseHint(Table table, Filter.Bound filter, List<String> texts) {
+    /** A filter such as {@code gender <> 'f'} or {@code in ('F', 'm')} matches rows even when it has the wrong letter case. */
+    private static @Nullable String letterCaseHint(Table table, Filter.Bound filter, List<String> texts, long matched) {
         if (texts.isEmpty() || filter.columns().isEmpty()) {
             return null;
         }
@@ -109,12 +118,15 @@ public record SourcePreview(Sources sources) {
                 .map(text -> text.strip().toLowerCase(Locale.ROOT))
                 .toList();
         Column similar = functions.lower(functions.trim(cell)).isInCollection(folded);
-        List<Row> spelled = table.rows()
+        List<Row> spelled = (matched == 0 ? table.rows() : table.rows().limit(SPELLING_SAMPLE))
                 .select(
                         functions.explode(functions.array(columns)).as("cell"),
                         table.readError().as("error"))
                 .where(functions.col("error").isNull().and(similar).and(functions.not(cell.isInCollection(texts))))
                 .takeAsList(1);
+        if (spelled.isEmpty() && matched > 0) {
+            return null;
+        }
         return "Text matches only in its exact letter case and spacing"
                 + (spelled.isEmpty()
                         ? "."

@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import dev.shortlist.FieldPath;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
@@ -233,7 +234,7 @@ public record Table(
     Table as(SourceDefinition source, @Nullable ZoneId zone) {
         Problems problems = new Problems();
         String keyName = source.key();
-        String keyColumn = keyName == null ? key : problems.attempt(() -> column(keyName));
+        String keyColumn = keyName == null ? key : problems.attempt(() -> keyColumn(keyName));
         Set<String> allowed = new HashSet<>(
                 source.columns() == null
                         ? columns
@@ -247,6 +248,14 @@ public record Table(
         return withColumns(visible)
                 .withKey(keyColumn)
                 .withFormat(source.values().textFormat(format).in(zone));
+    }
+
+    private String keyColumn(String name) {
+        try {
+            return column(name);
+        } catch (ShortlistException e) {
+            throw e.at(FieldPath.DOCUMENT.at("key"), "");
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.shortlist.source;
 import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
+import dev.shortlist.FieldPath;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -65,10 +66,11 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
                 .takeAsList(EXAMPLES);
         if (!faults.isEmpty()) {
             throw unlessMeant(Message.of("The key " + Names.quote(key) + " does not identify each row: ")
-                    .then(
-                            faults.stream().map(UploadCheck::describe).collect(joining(", ")),
-                            Message.Clearance.CUSTOMER_DATA)
-                    .then(". Fix the file, or name another key."));
+                            .then(
+                                    faults.stream().map(UploadCheck::describe).collect(joining(", ")),
+                                    Message.Clearance.CUSTOMER_DATA)
+                            .then(". Fix the file, or name another key."))
+                    .at(FieldPath.DOCUMENT.at("key"), "");
         }
     }
 

@@ -46,7 +46,8 @@ public record EvaluationRequest(
         Predicate<String> given = key -> fields.node(key) != null;
         if (given.test("cost") ? !given.test("response_value") && !given.test("value") : given.test("response_value")) {
             fields.problem(
-                    "profit needs the cost of a contact (cost), and the value of a response (response_value) or its column (value).");
+                    given.test("cost") ? "response_value" : "cost",
+                    "profit needs both the cost of a contact and the value of a response, which is a fixed amount or a column.");
         }
         return new EvaluationRequest(
                 fields.required("outcomes"),

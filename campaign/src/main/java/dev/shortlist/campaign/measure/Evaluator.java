@@ -63,8 +63,8 @@ public record Evaluator(ScoringEngine engine) {
         if (request.value() != null && (request.cost() == null || request.responseValue() != null)) {
             warnings.add("The column " + Names.quote(request.value()) + " is summed, but gives no profit: "
                     + (request.cost() == null
-                            ? "profit also needs the cost of a contact (cost)."
-                            : "the fixed value of a response (response_value) is used instead."));
+                            ? "profit also needs the cost of a contact."
+                            : "the fixed value of a response is used instead."));
         }
         List<Run> runs = against == null ? List.of(run) : List.of(run, against);
         runs.forEach(Run::requireScores);

@@ -20,7 +20,6 @@ import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Field;
-import dev.shortlist.storage.StoredRows;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -132,7 +131,7 @@ public record Plan(
         }
 
         void checkNames() {
-            Set<String> taken = new HashSet<>(List.of("score", "rank", StoredRows.KEY));
+            Set<String> taken = new HashSet<>(SegmentDefinition.RESERVED);
             List<String> names = new ArrayList<>(List.of(keyName()));
             Iterables.concat(columns, outputs.values()).forEach(field -> names.add(field.name()));
             for (String name : names) {
