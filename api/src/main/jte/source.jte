@@ -22,6 +22,9 @@
       </details>
     </article>
   @endif
+  @if(definition.jdbcUrl() != null && view.may().accessWarehouse().isGranted())
+    <article><details><summary>Change the connection</summary>@template.parts.warehouse(source = source)</details></article>
+  @endif
   @if(view.may().acceptFeed().isGranted())@template.parts.accept(path = url)@endif
   @if(refusal.isEmpty())@template.parts.remove(path = url, what = "source")@else<p class="muted">${refusal}</p>@endif
 `)

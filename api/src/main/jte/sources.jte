@@ -21,4 +21,5 @@
   </article>
   @template.parts.pager(view = view, shown = sources.size())
   @if(view.may().changeOrStartJobs().isGranted())<article><h2>Upload a file</h2>@template.parts.upload()</article>@endif
+  @if(view.may().accessWarehouse().isGranted())<article><details><summary>Connect a database</summary>@template.parts.warehouse()</details></article>@endif
 `)

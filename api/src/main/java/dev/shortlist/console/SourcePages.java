@@ -7,6 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.display.Numbers;
 import dev.shortlist.export.Download;
+import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.segment.SourcePreview;
@@ -23,6 +24,10 @@ import java.util.Set;
 
 /** Sources, and the segments that are defined on them. */
 final class SourcePages {
+    /** The keys of a source that the warehouse form has controls for. */
+    private static final List<String> WAREHOUSE_KEYS =
+            List.of("location", "table", "query", "password_env", "key", "entity");
+
     private SourcePages() {}
 
     static void add(Console console, Services services) {
@@ -42,6 +47,7 @@ final class SourcePages {
             SourceService.Upload upload = uploadOf(view.form().put("name", view.path("name")), services);
             announce(view, sources.readAgain(view.caller(), upload), view.path("name"));
         });
+        console.post("/warehouse-sources", view -> saveWarehouseSource(view, services));
         console.get("/sources/{name}/sample", view -> showSample(view, services));
         console.post("/sources/{name}/count", view -> {
             Work count =
@@ -71,6 +77,19 @@ final class SourcePages {
                 "/segments",
                 view -> view.go(view.save(DefinitionReader.segments(services), view.form()), "The segment is saved."));
         console.removes(segments, "/segments");
+    }
+
+    /** When a source is changed, the settings that the form does not show, such as {@code changes}, stay as they were. */
+    private static void saveWarehouseSource(PageContext view, Services services) {
+        view.may().accessWarehouse().require();
+        ObjectNode document = Json.object();
+        if (!view.field("version").isEmpty()) {
+            document = ((ObjectNode) Json.tree(services.sources()
+                            .show(view.caller(), view.field("name"))
+                            .definition()))
+                    .remove(WAREHOUSE_KEYS);
+        }
+        view.go(view.save(DefinitionReader.sources(services), document.setAll(view.form())), "The source is saved.");
     }
 
     private static void downloadTrainingSet(PageContext view, Services services) throws IOException {
