@@ -25,7 +25,7 @@ class BrowserIT extends BrowserTest {
         open("/");
         look("sign-in", "Token");
         signIn(modeler);
-        look("home-empty", "From a file to a list");
+        look("home-empty", "From a file to scores");
         addModel();
         press("Sign out");
         signIn(analyst);

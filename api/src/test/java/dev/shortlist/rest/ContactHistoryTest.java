@@ -95,6 +95,7 @@ class ContactHistoryTest extends ServedTest {
         assertThat(admin.get("/api/audit").body())
                 .contains("contacts 2024-01-11 to 2024-01-12", "2 contacts and controls to CSV, SHA-256");
 
+        cli.json("cancel", "release", 2);
         cli.json("remove", "release", 2);
         services.releases().prune(Caller.ofCommandLine(), Duration.ofDays(1), Pruner.Mode.PRUNE);
         Client.Reply pruned = analyst.get(ALL);
@@ -190,7 +191,7 @@ class ContactHistoryTest extends ServedTest {
         String url = "jdbc:sqlite:" + directory.resolve("bi.db");
         try (Handle database = Jdbi.open(url)) {
             database.execute("create table t (id integer primary key)");
-            admin.send("PUT", "/api/sources/bi", "{'url': '" + url + "', 'table': 't', 'key': 'id'}")
+            admin.send("PUT", "/api/sources/bi", "{'location': '" + url + "', 'table': 't', 'key': 'id'}")
                     .json(201);
             assertThat(admin.send(
                                     "POST",

@@ -179,7 +179,7 @@ record Team(Services services) {
                         + (rules.holdout() ? ", holdout: 25%" : "")
                         + ", contact_cap: [" + caps + "]" + ", exclude: [{segment: " + optOutSegment
                         + ", consent: true, may_be_empty: true},"
-                        + " {segment: no-EMAIL, consent: true, channel: email}, {segment: no-POST, consent: true, channel: post},"
+                        + " {segment: no-EMAIL, consent: true, may_be_empty: true, channel: email}, {segment: no-POST, consent: true, may_be_empty: true, channel: post},"
                         + " {segment: households, match_on: home, consent: true, may_be_empty: true}"
                         + (rules.consentFilter() ? ", {where: opted_out = 1, consent: true}]}" : "]}"));
     }

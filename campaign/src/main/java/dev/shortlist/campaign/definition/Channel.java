@@ -59,7 +59,7 @@ public enum Channel {
 
     /** Returns a small number that carries a channel through a join. The number is never stored. */
     public static int codeOf(@Nullable Channel channel) {
-        return channel == null ? 0 : channel.ordinal() + 1;
+        return channel == null ? 0 : ALL.indexOf(channel) + 1;
     }
 
     public static @Nullable Channel ofCode(int code) {

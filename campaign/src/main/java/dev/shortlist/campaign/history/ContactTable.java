@@ -72,7 +72,8 @@ public final class ContactTable {
                 .parallelize(tasks, Math.max(1, tasks.size()))
                 .map(task -> task.run(folder, directory))
                 .collect();
-        sources.add(new RowSource.FromReader(FIELDS, 0, 0, (part, action) -> {}));
+        // With one empty part, even a period with no contacts gives a Parquet file that has the columns.
+        sources.add(new RowSource.FromReader(FIELDS, 0, 1, (part, action) -> {}));
         Streams.forEachPair(tasks.stream(), written.stream(), (task, parts) -> {
             StoredRows customers = new StoredRows(OF_CUSTOMER, parts);
             count += customers.count();
