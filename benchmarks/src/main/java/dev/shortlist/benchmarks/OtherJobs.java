@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,7 @@ final class OtherJobs {
         sources();
         figures();
         lists();
+        contacts();
         time(
                 "`explain`",
                 () -> rest.get("/api/releases/2/customers/" + key),
@@ -210,13 +212,50 @@ final class OtherJobs {
         time("`export --out-table`, to SQLite", null, null, "export 2 --out-table sqlite:offer");
     }
 
+    /** The history has the week's two releases, which selected the same customers. */
+    private void contacts() {
+        String history =
+                "select _key, 'offer' campaign, run, offer, cell, 'email' channel, send_date, send_date exported_on, false bounced, 'customer' entity, 'exported' state, false pruned from selected, range(2)";
+        for (String format : List.of("csv", "parquet")) {
+            time(
+                    "Contact history as " + format,
+                    () -> rest.save("/api/contacts?from=2025-12-01&to=2026-01-31&format=" + format, "*/*", file),
+                    "copy (" + history + ") to '" + file + "' (format " + format + ")",
+                    "export --contacts --from 2025-12-01 --to 2026-01-31 --out "
+                            + directory.resolve("contacts." + format));
+        }
+        define(
+                "campaigns: {reminder: {segment: customers, channel: post, top: 10%, exclude: [{segment: opted_out, consent: true, channel: post}],"
+                        + " contact_cap: [{contacts: 3, days: 30}, {contacts: 1, days: 30, channel: post}]}}");
+        week.command("apply " + directory.resolve("shortlist.yaml"));
+        String sample =
+                "from customers anti join opted_out using (id) anti join selected on _key = id order by hash(id) limit (select count(*) // 10 from customers)";
+        String date = " --date " + WeekData.SEND_DATE;
+        time(
+                "Preview with no model and two caps",
+                () -> rest.post("/api/campaigns/reminder/preview", "{'date': '" + WeekData.SEND_DATE + "'}"),
+                "select count(*) from (select id " + sample + ")",
+                "preview reminder" + date);
+        time(
+                "Release with no model, and download",
+                () -> rest.download(
+                        rest.post("/api/campaigns/reminder/releases", Week.RELEASE)
+                                .path("release")
+                                .asLong(),
+                        file),
+                "copy (select id, email, address, household, region " + sample + ") to '" + file + "' (format csv)",
+                "release reminder --revise --confirm --out " + directory.resolve("reminder.csv") + date);
+    }
+
     private void define(String yaml) {
         Folder.at(directory.toString()).write("shortlist.yaml", out -> out.write(yaml.getBytes(UTF_8)));
     }
 
     /** Prints the seconds of each way of doing a job that is given. */
     private void time(String job, @Nullable Runnable warm, @Nullable String sql, @Nullable String command) {
-        if (!job.contains(System.getProperty("shortlist.job", ""))) {
+        if (!Pattern.compile(System.getProperty("shortlist.job", ""))
+                .matcher(job)
+                .find()) {
             return;
         }
         double ours = warm == null ? Double.NaN : Bench.median(Bench.seconds(Week.ROUNDS, warm));
