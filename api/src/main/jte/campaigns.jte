@@ -1,3 +1,4 @@
+@import java.util.stream.Collectors
 @import dev.shortlist.campaign.definition.Campaign
 @import dev.shortlist.campaign.definition.RunChoice
 @import dev.shortlist.catalog.Definitions
@@ -14,7 +15,7 @@
       <p class="empty">There are no campaigns yet. A campaign turns <a href="/runs">a run</a> into a list that can be sent.</p>
     @else
       <table>
-        <thead><tr><th>Campaign</th><th>Segment</th><th>Model</th><th>Top</th><th>Control</th></tr></thead>
+        <thead><tr><th>Campaign</th><th>Segment</th><th>Model</th><th>Channel</th><th>Top</th><th>Control</th></tr></thead>
         <tbody>
         @for(var campaign : campaigns)
           <tr>
@@ -28,6 +29,7 @@
             @elseif(campaign.definition().runChoice() instanceof RunChoice.Fixed fixed)
               <td>run ${fixed.run()}</td><td></td>
             @endif
+            <td>${campaign.definition().variants().stream().map(variant -> Display.text(campaign.definition().channelOf(variant.offer()))).filter(name -> !name.isEmpty()).distinct().collect(Collectors.joining(", "))}</td>
             <td>${String.join(" and ", Display.texts(campaign.definition().cut().top()))}</td><td>${Display.text(campaign.definition().control())}</td>
           </tr>
         @endfor

@@ -8,7 +8,7 @@
   <div class="grid">
     @template.parts.select(label = "Source of contacts", name = row + ".source", choices = sources, value = past.source())
     @template.parts.field(label = "Its column of dates", name = row + ".date", value = past.date())
-    @template.parts.field(label = "Its column of channels", name = row + ".channel", value = Display.text(past.channel()), hint = "If it has one")
+    @template.parts.field(label = "Its channel", name = row + ".channel", value = Display.text(past.channel()), hint = "Such as email, or the column that says")
   </div>
   @template.parts.check(label = "It may be empty", name = row + ".may_be_empty", checked = past.mayBeEmpty())
   <button type="button" class="plain" data-remove>Remove these contacts</button>

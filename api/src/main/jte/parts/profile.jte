@@ -5,8 +5,8 @@
 @param String segment
 <p>These ${Numbers.count(profile.top())} beside the other ${Numbers.count(profile.rest())} of run ${profile.run()}. An index of 100 means equally common in both groups.</p>
 @template.parts.warnings(warnings = profile.warnings())
-@if(profile.columns().isEmpty())
-  <p class="empty">The run kept no columns, so there is nothing to compare.@if(!segment.isEmpty()) <a href="/segments/${segment}">Choose the columns to keep</a>, and start another run.@endif</p>
+@if(profile.columns().isEmpty() && !segment.isEmpty())
+  <p><a href="/segments/${segment}">Choose the columns to keep</a></p>
 @endif
 <div class="pairs">
   @for(var column : profile.columns())

@@ -512,7 +512,7 @@ paths:
     parameters: [$ref: '#/components/parameters/name']
     post:
       tags: [campaigns]
-      summary: See what each rule removes, and store nothing
+      summary: See what each rule removes, and contact nobody
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/PreviewRequest'}}
@@ -1401,7 +1401,7 @@ components:
       type: object
       required: [name, version, sha256, verified, classes, outputs, inputs]
       properties:
-        note: {type: string, description: 'At an upload, that the plain name still means another version'}
+        note: {type: string, description: 'At an upload, which version the plain name now means. When an alias moves, which segments could not be checked.'}
         name: {type: string}
         version: {type: integer}
         sha256: {type: string}
@@ -1884,7 +1884,7 @@ components:
         approval: {type: boolean}
         retention: {type: object, properties: {runs: {type: string}, releases: {type: string}}}
         contact_cap: {$ref: '#/components/schemas/ContactCaps'}
-        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, channel: {type: string, description: The column of channels}, may_be_empty: {type: boolean}}}}
+        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, channel: {type: string, description: 'A channel for all the rows, or the column that holds each one'}, may_be_empty: {type: boolean}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     PreviewRequest:
       type: object

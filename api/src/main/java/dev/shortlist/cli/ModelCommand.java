@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.ledger.Confirmation;
-import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
@@ -94,10 +93,13 @@ final class ModelCommand {
 
         @Override
         public Integer call() {
-            ModelDetails target = existingServices()
+            ModelService.Aliased moved = existingServices()
                     .models()
                     .alias(CALLER, name, alias, () -> new ModelService.AliasRequest(version, Confirmation.of(confirm)));
-            return print(target, () -> name + "@" + alias + " is now " + target.current());
+            return print(
+                    moved,
+                    () -> name + "@" + alias + " is now " + moved.target().current()
+                            + (moved.note() == null ? "" : "\n" + moved.note()));
         }
     }
 }

@@ -54,8 +54,13 @@ final class RunText {
         line.accept(
                 "Rows",
                 formatted(
-                        "%,d read = %,d scored + %,d rejected%s, in %.1f s",
-                        rows.read(), rows.scored(), rows.rejected(), erased, result.seconds()));
+                        "%,d read = %,d %s + %,d rejected%s, in %.1f s",
+                        rows.read(),
+                        rows.scored(),
+                        run.spec().hasModel() ? "scored" : "kept",
+                        rows.rejected(),
+                        erased,
+                        result.seconds()));
         Lineage.Increment increment = result.lineage().increment();
         if (increment != null) {
             line.accept(

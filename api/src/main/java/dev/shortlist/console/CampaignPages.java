@@ -171,9 +171,10 @@ record CampaignPages(Services services, CampaignService campaigns) {
 
     /** Converts the form to a campaign definition. */
     private static ObjectNode asRules(ObjectNode form) {
-        if (Form.removeField(form, "scores_from").equals("model") && !form.has("model")) {
-            throw ShortlistException.invalid("Choose a model, or choose no model under \"Scores from\".")
-                    .at(FieldPath.DOCUMENT.at("model"), "");
+        String needed = Form.removeField(form, "scores_from");
+        if (!needed.isEmpty() && !needed.equals("none") && !form.has(needed)) {
+            throw ShortlistException.invalid("Fill in the " + needed + ", or choose no model under \"Scores from\".")
+                    .at(FieldPath.DOCUMENT.at(needed), "");
         }
         convertColumns(form, "layout.columns");
         form.path("offers").forEach(offer -> convertColumns(offer, "offers"));

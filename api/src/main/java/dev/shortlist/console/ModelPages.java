@@ -59,11 +59,13 @@ final class ModelPages {
         console.post("/models/{name}/formula", view -> addFormula(view, services, view.path("name")));
         console.removes(models, "/models");
         console.post("/models/{name}/champion", view -> {
-            ModelDetails champion =
-                    models.alias(view.caller(), view.path("name"), "champion", () -> Requests.alias(view.form()));
+            ModelService.Aliased moved =
+                    models.alias(view.caller(), view.path("name"), Models.CHAMPION, () -> Requests.alias(view.form()));
+            ModelVersion champion = moved.target().current();
             view.go(
-                    "/models/" + champion.current().name(),
-                    "Version " + champion.current().version() + " is the champion, and scores from now on.");
+                    "/models/" + champion.name(),
+                    "Version " + champion.version() + " is the champion, and scores from now on."
+                            + (moved.note() == null ? "" : " " + moved.note()));
         });
         console.post("/models/{name}/score", view -> {
             // An input's name can be any text, so its form field is named by position: input_0, input_1 and so on.

@@ -33,7 +33,8 @@ public record CustomerRecord(
 
     /**
      * @param score null, like the rank, in a run with no model
-     * @param kept the values of the columns that the run stored beside the score, by column name */
+     * @param kept the values of the columns that the run stored beside the score, by column name
+     */
     public record Score(
             long run,
             @Nullable String segment,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Joiner;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
@@ -57,7 +58,18 @@ public final class DefinitionsFile {
             String name,
             String change,
             @Nullable Integer version,
-            @Nullable String note) {}
+            @Nullable String note) {
+        Applied withFurtherNote(@Nullable String more) {
+            return more == null
+                    ? this
+                    : new Applied(
+                            kind,
+                            name,
+                            change,
+                            version,
+                            Joiner.on(" ").skipNulls().join(note, more));
+        }
+    }
 
     private final Services services;
     private final Caller caller;
@@ -94,16 +106,21 @@ public final class DefinitionsFile {
                 () -> Fields.read(Json.parseYaml(place.read(""), place.name()), place.name(), definitions::read));
         definitions.problems.throwIfAny();
         Catalog catalog = services.engine().catalog();
-        if (!modes.contains(Mode.CONFIRM)) {
-            services.models().requireFitAfter(() -> catalog.change(handle -> definitions.run(handle, modes)));
-        }
-        return modes.contains(Mode.DRY_RUN)
+        // The check finds the file's new models in memory, where the pending writes keep them.
+        Map<String, String> unchecked = modes.contains(Mode.CONFIRM)
+                ? Map.of()
+                : services.models().requireFitAfter(() -> catalog.change(handle -> definitions.run(handle, modes)));
+        definitions.writes.clear();
+        List<Applied> all = modes.contains(Mode.DRY_RUN)
                 ? catalog.rehearse(handle -> definitions.run(handle, modes))
                 : catalog.write(handle -> {
                     List<Applied> applied = definitions.run(handle, modes);
                     definitions.writes.forEach(Runnable::run);
                     return applied;
                 });
+        return all.stream()
+                .map(each -> each.kind.equals("model") ? each.withFurtherNote(unchecked.get(each.name)) : each)
+                .toList();
     }
 
     private List<Applied> run(Handle handle, Set<Mode> modes) {

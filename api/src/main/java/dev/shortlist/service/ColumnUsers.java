@@ -73,14 +73,17 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
         });
         campaigns.settings().pastContacts().stream()
                 .filter(past -> past.source().equals(source))
-                .flatMap(past -> Stream.concat(Stream.of(past.date()), Stream.ofNullable(past.channel())))
+                .flatMap(past -> Stream.concat(Stream.of(past.date()), Stream.ofNullable(past.channelColumn())))
                 .forEach(column -> names.put("the past contacts", column));
         return names;
     }
 
     /** Returns the inputs of the model that last scored the segment, except those that the segment maps to other columns. */
     private Stream<String> lastInputs(String name, SegmentDefinition segment) {
-        return engine.runs().latest(name, run -> !run.spec().trial()).stream()
+        return engine
+                .runs()
+                .latest(name, run -> !run.spec().trial() && run.spec().hasModel())
+                .stream()
                 .map(run -> run.spec().modelName())
                 .filter(engine.models().names()::contains)
                 .flatMap(model -> engine.models().resolve(model).description().inputs().stream())

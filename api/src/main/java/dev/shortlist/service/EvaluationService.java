@@ -13,9 +13,7 @@ import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.segment.Filter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -46,27 +44,28 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
     public List<Choices> choices(Caller caller, long run, List<RunView> comparable) {
         CustomerAccess access = new CustomerAccess(engine);
         boolean ownRun = isOwnRun(caller, run);
-        Map<Choices, List<String>> sourcesByOptions = new LinkedHashMap<>();
+        // Whose a file is matters only to a caller who may not evaluate with every option.
+        boolean unrestricted = caller.may()
+                .evaluate(new AccessControl.Evaluation(true, false, true, false))
+                .isGranted();
+        List<Choices> groups = new ArrayList<>();
         engine.sources().definitions().names().stream()
-                .collect(Collectors.partitioningBy(source -> access.isOwn(caller, source)))
+                .collect(Collectors.partitioningBy(source -> !unrestricted && access.isOwn(caller, source)))
                 .forEach((own, sources) -> {
                     BiPredicate<Boolean, Boolean> may = (ownRuns, sums) -> caller.may()
                             .evaluate(new AccessControl.Evaluation(own, ownRuns, sums, false))
                             .isGranted();
                     if (!sources.isEmpty() && may.test(ownRun, false)) {
                         boolean sums = may.test(ownRun, true);
-                        List<RunView> against = comparable.stream()
-                                .filter(other -> may.test(ownRun && isOwnRun(caller, other.run()), sums))
-                                .toList();
-                        sourcesByOptions
-                                .computeIfAbsent(new Choices(List.of(), sums, against), unused -> new ArrayList<>())
-                                .addAll(sources);
+                        groups.add(new Choices(
+                                sources,
+                                sums,
+                                comparable.stream()
+                                        .filter(other -> may.test(ownRun && isOwnRun(caller, other.run()), sums))
+                                        .toList()));
                     }
                 });
-        return sourcesByOptions.entrySet().stream()
-                .map(group -> new Choices(
-                        group.getValue().stream().sorted().toList(), group.getKey().sumsValues, group.getKey().against))
-                .toList();
+        return groups;
     }
 
     private boolean isOwnRun(Caller caller, long run) {

@@ -27,6 +27,7 @@ import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Runs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -49,6 +50,10 @@ public final class ModelService implements Kind<ModelDetails> {
 
     /** @param version a number, or another alias */
     public record AliasRequest(String version, Confirmation confirmation) {}
+
+    /** @param note names the segments that the version could not be checked against; null if there are none */
+    public record Aliased(
+            @JsonUnwrapped ModelDetails target, @Nullable String note) {}
 
     private final Models models;
     private final Runs runs;
@@ -172,18 +177,18 @@ public final class ModelService implements Kind<ModelDetails> {
     }
 
     /** Points an alias at a version. Unless the request confirms, the version must be able to score the segments that use the alias. */
-    public ModelDetails alias(Caller caller, String name, String alias, Supplier<AliasRequest> request) {
+    public Aliased alias(Caller caller, String name, String alias, Supplier<AliasRequest> request) {
         caller.may().changeModels().require();
         AliasRequest asked = request.get();
-        if (asked.confirmation == Confirmation.NOT_GIVEN) {
-            requireFitAfter(() -> point(caller, name, alias, asked.version));
-        }
-        return point(caller, name, alias, asked.version);
+        Map<String, String> notes = asked.confirmation == Confirmation.GIVEN
+                ? Map.of()
+                : requireFitAfter(() -> point(caller, name, alias, asked.version));
+        return new Aliased(point(caller, name, alias, asked.version), notes.get(name));
     }
 
-    /** Rehearses a change, and throws if it would move an alias to a version that cannot score the alias's segments. */
-    public void requireFitAfter(Runnable change) {
-        users.requireFitAfter(change);
+    /** Rehearses a change, and throws if it would move an alias to a version that cannot score the alias's segments. Returns, by model, a note on any segment that could not be checked. */
+    public Map<String, String> requireFitAfter(Runnable change) {
+        return users.requireFitAfter(change);
     }
 
     private ModelDetails point(Caller caller, String name, String alias, String wanted) {

@@ -3,6 +3,7 @@ package dev.shortlist.service;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.shortlist.Message;
+import dev.shortlist.Problem;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
@@ -11,19 +12,30 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.NoModel;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.segment.SegmentDefinition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the campaigns and segments that use a model, and checks that a version can score those segments. */
 record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
     /** A run that would follow from moving an alias. */
-    private record Trial(String alias, RunSpec spec) {}
+    private record Trial(String alias, RunSpec spec) {
+        /** Returns the same run with no model and no kept columns, which fails only if the segment itself is at fault. */
+        RunSpec bare() {
+            SegmentDefinition segment = spec.segment();
+            return spec.withSha256(NoModel.SHA256)
+                    .withClassLabel(null)
+                    .withOutput(null)
+                    .withSegment(new SegmentDefinition(segment.source(), segment.where(), List.of(), Map.of()));
+        }
+    }
 
     /** Returns the campaigns that name a model in one of these ways, such as {@code bakery} or {@code bakery@champion}. */
     List<Definitions.Entry<Campaign>> campaignsNaming(Set<String> references) {
@@ -53,8 +65,10 @@ record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
     /**
      * Rehearses a change, and throws if it would point an alias of an existing model at a version that cannot score the alias's segments.
      * The sources are opened after the rehearsal's transaction has ended, because opening one can take seconds.
+     *
+     * @return by model, a note that names the segments which no model could score now, and which were therefore not checked
      */
-    void requireFitAfter(Runnable change) {
+    Map<String, String> requireFitAfter(Runnable change) {
         List<Trial> trials = engine.catalog().rehearse(handle -> {
             Map<String, Map<String, Integer>> before =
                     Maps.toMap(engine.models().names(), engine.models()::aliases);
@@ -63,12 +77,28 @@ record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
                     .flatMap(model -> trialsOf(model.getKey(), model.getValue()))
                     .toList();
         });
-        List<Message> problems =
-                trials.stream().flatMap(this::problemsOf).collect(Collectors.toCollection(ArrayList::new));
+        List<Message> problems = new ArrayList<>();
+        Map<String, String> notes = new HashMap<>();
+        for (Trial trial : trials) {
+            RunSpec spec = trial.spec;
+            List<Problem> found = engine.runner().problemsOf(spec);
+            if (!found.isEmpty() && !engine.runner().problemsOf(trial.bare()).isEmpty()) {
+                notes.merge(
+                        spec.modelName(),
+                        spec.modelTitle() + " was not checked against " + spec.rowsTitle()
+                                + ", which cannot be read now.",
+                        (first, next) -> first + " " + next);
+            } else {
+                String refusal = spec.modelTitle() + " cannot become " + trial.alias + ", because it cannot score "
+                        + spec.rowsTitle() + ". ";
+                found.forEach(problem -> problems.add(Message.of(refusal).then(problem.message())));
+            }
+        }
         if (!problems.isEmpty()) {
             problems.add(Message.of("Nothing has changed. To move the alias all the same, ", Remedy.flag("confirm")));
             throw ShortlistException.of(ShortlistException.Code.CONFLICT, problems, null);
         }
+        return notes;
     }
 
     private Stream<Trial> trialsOf(String model, Map<String, Integer> aliasesBefore) {
@@ -78,13 +108,5 @@ record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
                         .map(segment -> new Trial(
                                 alias,
                                 engine.resolve(RunRequest.of(segment, model + "@" + alias, RunSpec.Options.DEFAULT)))));
-    }
-
-    private Stream<Message> problemsOf(Trial trial) {
-        RunSpec spec = trial.spec;
-        String refusal = spec.modelTitle() + " cannot become " + trial.alias + ", because it cannot score "
-                + spec.rowsTitle() + ". ";
-        return engine.runner().misfitsOf(spec).stream()
-                .map(problem -> Message.of(refusal).then(problem.message()));
     }
 }

@@ -82,7 +82,9 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         if (last.filter(run -> isCurrent(run, campaign)).isEmpty()) {
             Run run = run(caller, specsOf(campaign, RunSpec.Options.DEFAULT), progress -> {})
                     .get(0);
-            requirePublished(run, "there is no preview until that run is resumed or the data is corrected");
+            requirePublished(
+                    run,
+                    "there is no preview. Correct the data, or resume that run, which takes any option that is named here");
         }
     }
 

@@ -54,15 +54,15 @@ public record RunView(
         @Nullable String error,
         @Nullable List<Runs.PieceTiming> slowestPieces) {
     /**
-     * What the run found.
+     * What the run found. A run with no model has no engine, ranking or drift.
      *
      * @param fullReason why the run read every row; an incremental run has {@code baseRun}, the run it built on,
      *     instead
      */
     public record Result(
-            String engine,
-            String engineReason,
-            String ranksBy,
+            @Nullable String engine,
+            @Nullable String engineReason,
+            @Nullable String ranksBy,
             double seconds,
             Rows rows,
             @Nullable String fullReason,
@@ -89,7 +89,7 @@ public record RunView(
         boolean cleared = clearance != Message.Clearance.EVERYONE;
         Result result = run.result() == null
                 ? null
-                : resultOf(run.result(), run.ranking(), cleared ? reason -> reason : RejectReason::withoutExamples);
+                : resultOf(run.result(), run, cleared ? reason -> reason : RejectReason::withoutExamples);
         return new RunView(
                 run.id(),
                 run.status(),
@@ -116,15 +116,17 @@ public record RunView(
                         : slowest.stream().map(RunView::unnamed).toList());
     }
 
-    private static Result resultOf(RunResult found, @Nullable RankedScores ranking, UnaryOperator<RejectReason> shown) {
+    private static Result resultOf(RunResult found, Run run, UnaryOperator<RejectReason> shown) {
+        boolean scored = run.spec().hasModel();
+        RankedScores ranking = scored ? run.ranking() : null;
         Lineage.Increment increment = found.lineage().increment();
         Changes changes = increment == null
                 ? null
                 : new Changes(increment.entered(), increment.left(), increment.rescored(), increment.fetched());
         return new Result(
-                found.engine(),
-                found.engineReason(),
-                found.ranksBy(),
+                scored ? found.engine() : null,
+                scored ? found.engineReason() : null,
+                scored ? found.ranksBy() : null,
                 found.seconds(),
                 new Rows(found.rows(), changes),
                 found.lineage().fullReason(),

@@ -172,7 +172,7 @@ class CommandLineTest {
         assertThat(cli.json("show", "source", "customers").path("location").asText())
                 .isEqualTo(data.toString());
         assertThat(cli.refusal("remove", "source", "customers")).contains("in use by segment high");
-        List.of("segment high", "source customers", "model plain", "run 1")
+        List.of("run 1", "run 2", "segment high", "source customers", "model plain")
                 .forEach(thing -> cli.json(
                         "remove", thing.substring(0, thing.indexOf(' ')), thing.substring(thing.indexOf(' ') + 1)));
         assertThat(cli.json("list", "sources")).isEmpty();

@@ -59,7 +59,7 @@ class ConsoleTest extends ServedTest {
             Client.Reply signedIn = send(parts[0], parts[1], "", "Cookie", admin.cookie(), "X-CSRF-Token", "guess");
             assertThat(signedIn.status())
                     .as(route)
-                    .isIn(parts[0].equals("POST") ? List.of(403) : List.of(200, 303, 404));
+                    .isIn(parts[0].equals("POST") ? List.of(403) : List.of(200, 303, 400, 404));
             assertThat(signedIn.headers().firstValue("Content-Security-Policy").orElseThrow())
                     .startsWith("default-src 'none'")
                     .doesNotContain("unsafe");

@@ -121,4 +121,24 @@ class ModelChangesTest extends ServedTest {
                 .doesNotContain("Run again", "/segments/gone", "/resume");
         assertThat(cli.refusal("resume", 2, "--max-rejects", 5)).contains("segment gone has been removed");
     }
+
+    @Test
+    void aSegmentThatNoModelCouldScoreStopsNoPromotionAndIsNamed() throws IOException {
+        Path data = Files.writeString(directory.resolve("data.csv"), "id,x\n1,1\n");
+        cli.json(
+                "apply",
+                Files.writeString(
+                        directory.resolve("shortlist.yaml"),
+                        "{sources: {s: {location: data.csv, key: id}}, segments: {s: {source: s}}}"));
+        addVersion("x");
+        cli.json("score", "--segment", "s", "--model", "x");
+        Files.delete(data);
+
+        assertThat(modeler.send("PUT", "/api/models/x/aliases/champion", "{'version': 1}")
+                        .json(200)
+                        .path("note")
+                        .asText())
+                .contains("not checked against segment s");
+        assertThat(cli.refusal("model", "alias", "x", "Champion", 1)).contains("lower case");
+    }
 }

@@ -95,7 +95,7 @@ class ModelRoutesTest extends ServedTest {
                         "x is missing, and the model gave no score",
                         "record is not an object of inputs and values",
                         "x is not a single value",
-                        "x \"1,234\" can be read in two ways; send a JSON number, or a date like 2027-01-15",
+                        "x \"1,234\" can be read in two ways; write a number like 1234.5, or a date like 2027-01-15",
                         "{\"score\":0.5,\"kept\":{\"y\":\"good\"}}");
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -92,7 +93,8 @@ class NoModelTest extends ServedTest {
         assertThat(analyst.get("/api/runs/2").json(200).path("model").isNull()).isTrue();
         assertThat(cli.run("show", "run", 2).out())
                 .contains("read with no model")
-                .doesNotContain("decile");
+                .doesNotContain("decile", "same score");
+        assertThat(analyst.get("/api/runs/2").body()).doesNotContain("engine", "ranks_by", "drift");
         for (String page :
                 List.of("/runs", "/runs/2", "/campaigns", "/campaigns/reminder", "/releases/1", "/customers?key=1")) {
             assertThat(analyst.page(page, analyst.cookie()).body()).as(page).containsIgnoringCase("no model");
@@ -154,7 +156,7 @@ class NoModelTest extends ServedTest {
                 .isEqualTo(3);
 
         assertThat(cli.refusal("release", "reminder")).contains("lost over a fifth", "--allow-shrink");
-        assertThat(cli.refusal("preview", "reminder")).contains("until that run is resumed");
+        assertThat(cli.refusal("preview", "reminder")).contains("or resume that run");
         assertThat(cli.run("resume", 3, "--allow-shrink").out()).contains("50 read");
         assertThat(cli.json("preview", "reminder").path("scored").asInt()).isEqualTo(50);
         Map.of(
@@ -164,6 +166,8 @@ class NoModelTest extends ServedTest {
                         "needs scores",
                         "'model': null",
                         "model is blank",
+                        "'offers': null",
+                        "offers is blank",
                         "'layout': {'columns': {'S': 'score'}}",
                         "which the list does not have")
                 .forEach((key, message) -> assertThat(
@@ -172,5 +176,58 @@ class NoModelTest extends ServedTest {
                         .contains(message));
         assertThat(analyst.send("PUT", "/api/campaigns/bad", "{'run': 1}").body())
                 .contains("has no scores");
+    }
+
+    @Test
+    void aFormThatLacksItsModelOrOffersDoesNotBecomeACampaignForEveryone() {
+        firstRun();
+        for (String needed : List.of("model", "offers")) {
+            assertThat(analyst.post("/campaigns", "name=c&segment=x&scores_from=" + needed, analyst.cookie())
+                            .body())
+                    .contains("Fill in the " + needed);
+        }
+        assertThat(analyst.get("/api/campaigns").json(200)).isEmpty();
+    }
+
+    @Test
+    void aFailedReadStopsTheReleaseOfAnEarlierPreview() throws IOException {
+        segmentOf(100);
+        apply("reminder: {segment: lapsed}", "");
+        String fingerprint = cli.json("preview", "reminder").path("preview").asText();
+        segmentOf(50);
+        cli.refusal("preview", "reminder");
+
+        assertThat(cli.refusal("release", "reminder", "--preview", fingerprint))
+                .contains("not the last attempt to read", "run 2 failed");
+    }
+
+    @Test
+    void aPreviewsRunChangesNothingForScoredRunsAndKeepsNothingFromBeingRemoved() {
+        firstRun();
+        analyst.send("PUT", "/api/campaigns/all", "{'segment': 'x'}").json(201);
+        IntConsumer upload = rows -> analyst.send(
+                        "PUT",
+                        "/api/sources/x?key=id",
+                        CUSTOMERS.lines().limit(1 + rows).collect(joining("\n")),
+                        "Content-Type",
+                        "text/csv")
+                .json(200);
+        upload.accept(170);
+        cli.json("preview", "all");
+        String version = analyst.get("/api/sources/x").json(200).path("version").asText();
+        assertThat(analyst.post("/sources?name=x&key=id&version=" + version, "id,email\n1,a\n", analyst.cookie())
+                        .body())
+                .contains("segment x");
+        upload.accept(150);
+        assertThat(cli.refusal("score", "--segment", "x", "--model", "x")).contains("had 202 in run 1");
+
+        analyst.send("PUT", "/api/segments/outputs", "{'source': 'x', 'keep': ['model.y']}")
+                .json(201);
+        analyst.send("PUT", "/api/campaigns/all", "{'segment': 'outputs'}").json(200);
+        assertThat(cli.json("preview", "all").path("selected").asInt()).isEqualTo(150);
+        cli.json("remove", "campaign", "all");
+        cli.json("remove", "segment", "outputs");
+        assertThat(cli.json("prune", "--older-than", "0s").path("removed").toString())
+                .isEqualTo("[4,3,2]");
     }
 }

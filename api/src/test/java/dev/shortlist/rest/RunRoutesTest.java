@@ -143,6 +143,7 @@ class RunRoutesTest extends ServedTest {
         analyst.send("PUT", "/api/sources/x?key=id", "id,x\n1,1\n", "Content-Type", "text/csv")
                 .json(200);
         assertThat(cli.workspace().resolve("uploads").toFile().list()).hasSize(2);
+        cli.json("remove", "run", 1);
         analyst.send("DELETE", "/api/sources/x", "").errors(409);
         assertThat(Stream.of("segments", "sources")
                         .map(kind -> analyst.send("DELETE", "/api/" + kind + "/x", "")

@@ -151,6 +151,11 @@ public record Csv(char separator, Charset encoding) {
         }
 
         private void add(@Nullable Object[] row) {
+            if (row.length == 1 && (row[0] == null || "".equals(row[0]))) {
+                // Readers skip an empty line, and would then count fewer rows than the manifest.
+                text.append("\"\"\n");
+                return;
+            }
             for (int i = 0; i < row.length; i++) {
                 Object value = row[i];
                 if (value instanceof String cell) {

@@ -53,7 +53,7 @@ public final class FileDestination implements Destination {
         requireKnownKind(location);
         Folder place = Folder.at(location);
         place.requireLasting("The output");
-        boolean table = endsIn(location, PARQUET) || endsIn(location, DELTA);
+        boolean table = isTable(location);
         ListFormat named = formatOf(location).orElse(null);
         requireApart(place, inputs);
         if (place.exists("")
@@ -86,6 +86,11 @@ public final class FileDestination implements Destination {
                     "The output " + Names.quote(location.substring(location.lastIndexOf('/') + 1))
                             + " must end in .csv or .xlsx, for one file, or in .parquet or .delta. For a folder of CSV files with a manifest, end it in /.");
         }
+    }
+
+    /** Returns whether a location names a Parquet folder or a Delta table. */
+    public static boolean isTable(String location) {
+        return endsIn(location, PARQUET) || endsIn(location, DELTA);
     }
 
     private static Optional<ListFormat> formatOf(String location) {

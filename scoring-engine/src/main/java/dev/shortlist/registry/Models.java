@@ -74,6 +74,9 @@ public record Models(Catalog catalog, ModelFiles files) {
             throw ShortlistException.invalid(
                     Names.quote(alias)
                             + " cannot be an alias. Use up to 50 letters, digits, hyphens and underscores, starting with a letter.");
+        } else if (alias.equalsIgnoreCase(CHAMPION) && !alias.equals(CHAMPION)) {
+            throw ShortlistException.invalid(
+                    "Write the alias champion in lower case. " + Names.quote(alias) + " would put no version in use.");
         }
     }
 

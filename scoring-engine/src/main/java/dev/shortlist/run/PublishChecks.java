@@ -66,9 +66,10 @@ record PublishChecks(ScoredPieces pieces) {
         pieces.neverKnown().forEach(Input::requireKindOf);
         String segment = spec.segmentName();
         if (segment != null && !spec.options().allowShrink()) {
-            Predicate<Run> sameFilter =
-                    run -> Objects.equals(run.spec().segment().where(), where)
-                            && Objects.equals(run.spec().asOfDate(), spec.asOfDate());
+            // A preview can make a run with no model, which must not lower the size that a scored run expects.
+            Predicate<Run> sameFilter = run -> (run.spec().hasModel() || !spec.hasModel())
+                    && Objects.equals(run.spec().segment().where(), where)
+                    && Objects.equals(run.spec().asOfDate(), spec.asOfDate());
             runs.latest(segment, sameFilter.and(run -> !run.spec().trial()))
                     .or(() -> runs.latest(segment, sameFilter))
                     .ifPresent(last -> {

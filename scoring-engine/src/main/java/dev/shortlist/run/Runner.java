@@ -72,16 +72,10 @@ public final class Runner {
         plan(specs, catalog.now()).close();
     }
 
-    /** Returns what {@link #check} would find wrong with a run, and records nothing. A source that cannot be opened says nothing about the model, and gives an empty list. */
-    public List<Problem> misfitsOf(RunSpec spec) {
-        Table table;
+    /** Returns what {@link #check} would find wrong with a run. Unlike {@code check}, this method records no failed start. */
+    public List<Problem> problemsOf(RunSpec spec) {
         try {
-            table = sources.open(spec.source());
-        } catch (ShortlistException e) {
-            return List.of();
-        }
-        try {
-            Pass.of(List.of(spec), spec.today(catalog.now()), () -> table, models, modelNames())
+            Pass.of(List.of(spec), spec.today(catalog.now()), () -> sources.open(spec.source()), models, modelNames())
                     .close();
             return List.of();
         } catch (ShortlistException e) {

@@ -30,7 +30,11 @@ final class RandomSample {
         }
         long shortfall = campaign.cut().top().isEmpty() ? 0 : Math.max(0, wanted - eligible.remaining());
         return new Allocation(
-                eligible.after("random sample", verdicts),
+                eligible.after(
+                        campaign.cut().top().isEmpty() && campaign.cut().budget() == null
+                                ? "everyone eligible"
+                                : "random sample",
+                        verdicts),
                 null,
                 null,
                 candidates.partitions().map(unused -> new double[0]),

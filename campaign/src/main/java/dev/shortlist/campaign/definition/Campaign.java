@@ -85,18 +85,10 @@ public record Campaign(
         campaign.checkCells(fields);
         campaign.checkOffers(fields);
         FileGroup.check(campaign, fields);
-        if (campaign.schedule != null
-                && campaign.schedule.outTable() != null
-                && campaign.layouts().stream()
-                                .map(layout -> layout.columns() == null
-                                        ? List.of()
-                                        : List.copyOf(layout.columns().keySet()))
-                                .distinct()
-                                .count()
-                        > 1) {
+        if (campaign.schedule != null && campaign.schedule.writesOneTable() && FileGroup.keepsOffersApart(campaign)) {
             fields.problem(
                     "schedule",
-                    "out_table takes one set of columns, and the offers' layouts differ. Write to files with out.");
+                    "each offer has a file of its own, so the list cannot be one table. Give out a folder, or a name that ends in .csv or .xlsx.");
         }
         if (campaign.schedule != null && campaign.runChoice instanceof RunChoice.Fixed) {
             fields.problem("schedule", "a schedule scores afresh each time, so it needs a segment and not a run.");

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The exported files that share one layout, and the offers and test cells whose customers they hold.
  *
  * @param owner the offer whose own layout this is; null for the campaign's layout
- * @param byOffer whether each offer has files of its own, as it has once any offer has its own layout
+ * @param byOffer whether each offer has files of its own; see {@link #keepsOffersApart}
  */
 public record FileGroup(@Nullable String owner, Layout layout, List<Variant> variants, boolean byOffer) {
     /** Returns the groups of a campaign's files. The list is empty if neither the campaign nor an offer has a layout. */
@@ -34,8 +34,8 @@ public record FileGroup(@Nullable String owner, Layout layout, List<Variant> var
                 .toList();
         List<FileGroup> groups = new ArrayList<>();
         if (!others.isEmpty() && (campaign.layout() != null || !own.isEmpty())) {
-            groups.add(
-                    new FileGroup(null, requireNonNullElse(campaign.layout(), Layout.DEFAULT), others, !own.isEmpty()));
+            groups.add(new FileGroup(
+                    null, requireNonNullElse(campaign.layout(), Layout.DEFAULT), others, keepsOffersApart(campaign)));
         }
         own.forEach((name, layout) -> groups.add(new FileGroup(
                 name,
@@ -45,6 +45,22 @@ public record FileGroup(@Nullable String owner, Layout layout, List<Variant> var
                         .toList(),
                 true)));
         return groups;
+    }
+
+    /**
+     * Returns whether each offer needs files of its own, which no destination may join. That is so once any offer has its own layout.
+     * It is also so if the offers have different channels and the layout drops the column {@code offer}, since a customer could then be contacted by the wrong channel.
+     */
+    public static boolean keepsOffersApart(Campaign campaign) {
+        boolean mixesChannels = campaign.offers().keySet().stream()
+                        .map(campaign::channelOf)
+                        .distinct()
+                        .count()
+                > 1;
+        return campaign.offers().values().stream().anyMatch(offer -> offer.layout() != null)
+                || (mixesChannels
+                        && campaign.layout() != null
+                        && !campaign.layout().showsOffer());
     }
 
     /** Returns the name of the file for the customers with this offer and test cell, or null if the whole list is one file. */

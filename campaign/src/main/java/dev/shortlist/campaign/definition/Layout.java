@@ -144,6 +144,13 @@ public record Layout(
         return faults;
     }
 
+    boolean showsOffer() {
+        return columns == null
+                || references()
+                        .anyMatch(reference ->
+                                reference.source() == null && reference.column().equalsIgnoreCase("offer"));
+    }
+
     public Csv csv() {
         return new Csv(
                 separator == null ? Csv.PLAIN.separator() : separator.charAt(0),

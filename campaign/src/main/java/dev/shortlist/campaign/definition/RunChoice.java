@@ -91,8 +91,12 @@ public sealed interface RunChoice {
         } else if (given.test("limits")) {
             fields.problem("limits", "limits go with offers. For one model, use top.");
         }
-        if (fields.keys().contains("model") && !given.test("model") && choice instanceof Unscored) {
-            fields.problem("model", "model is blank. Name a model, or leave out the key for a campaign with no model.");
+        if (choice instanceof Unscored) {
+            // A forgotten value must not turn a campaign into one for everyone.
+            Stream.of("model", "offers", "run")
+                    .filter(key -> fields.keys().contains(key) && !given.test(key))
+                    .forEach(key -> fields.problem(
+                            key, key + " is blank. Fill it in, or leave out the key for a campaign with no model."));
         }
         return choice;
     }

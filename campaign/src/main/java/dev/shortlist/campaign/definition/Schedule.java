@@ -209,6 +209,11 @@ public record Schedule(
         return out != null || outTable != null;
     }
 
+    /** Whether the list goes to a database table, a Parquet folder or a Delta table, which cannot be split into files. */
+    boolean writesOneTable() {
+        return outTable != null || (out != null && FileDestination.isTable(out));
+    }
+
     /** Whether each date's list goes to the same place, and so replaces the list before it. */
     public boolean replacesItsLastList() {
         return outTable != null || (out != null && !out.contains("{date}") && !out.contains("{release}"));

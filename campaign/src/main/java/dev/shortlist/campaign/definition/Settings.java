@@ -47,14 +47,22 @@ public record Settings(
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
      *
-     * @param channel the column that holds each contact's channel; null if the source has none
+     * @param channel one channel for all the contacts, such as {@code email}, or else the column that holds each contact's channel; null if unknown
      * @param mayBeEmpty whether the source may be empty or match nobody without blocking the list
      */
     public record PastContacts(
             @JsonProperty("source") String source,
             @JsonProperty("date") String date,
             @JsonProperty("channel") @Nullable String channel,
-            @JsonProperty("may_be_empty") boolean mayBeEmpty) {}
+            @JsonProperty("may_be_empty") boolean mayBeEmpty) {
+        public @Nullable Channel fixedChannel() {
+            return channel == null ? null : Channel.find(channel).orElse(null);
+        }
+
+        public @Nullable String channelColumn() {
+            return fixedChannel() == null ? channel : null;
+        }
+    }
 
     public static Settings read(Fields fields, Settings before, KnownNames known) {
         return new Settings(

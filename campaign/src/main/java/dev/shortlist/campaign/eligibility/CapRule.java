@@ -21,20 +21,18 @@ import org.jspecify.annotations.Nullable;
  * Removes the customers for whom one more contact would break a cap. A control counts towards the cap just as a contacted
  * customer does. Otherwise controls would be selected again while the contacted are capped, and the two groups could not be compared.
  *
- * @param test the check of the caps of one channel, or of the caps that name no channel
+ * @param check the check of the caps of one channel, or of the caps that name no channel
  */
-public record CapRule(CapCheck test, PastContactReader pastContacts, Releases releases, ScoringEngine engine)
+public record CapRule(CapCheck check, PastContactReader pastContacts, Releases releases, ScoringEngine engine)
         implements Rule {
     static final String NAME = "contact cap";
 
     /** Returns one rule for each channel that has a cap, so that the waterfall and {@code explain} can name the channel. */
-    public static List<Rule> allOf(CapCheck check, Settings settings, Releases releases, ScoringEngine engine) {
+    public static List<Rule> allOf(CapCheck all, Settings settings, Releases releases, ScoringEngine engine) {
         PastContactReader past = new PastContactReader(
-                engine,
-                settings.pastContacts(),
-                LocalDate.ofEpochDay(check.own().sendDay()));
-        return check.byChannel().stream()
-                .<Rule>map(test -> new CapRule(test, past, releases, engine))
+                engine, settings.pastContacts(), LocalDate.ofEpochDay(all.own().sendDay()));
+        return all.byChannel().stream()
+                .<Rule>map(check -> new CapRule(check, past, releases, engine))
                 .toList();
     }
 
@@ -45,7 +43,7 @@ public record CapRule(CapCheck test, PastContactReader pastContacts, Releases re
 
     @Override
     public @Nullable Channel channel() {
-        return test.caps().get(0).channel();
+        return check.caps().get(0).channel();
     }
 
     @Override
@@ -55,14 +53,14 @@ public record CapRule(CapCheck test, PastContactReader pastContacts, Releases re
         }
         List<Release> history = new ArrayList<>();
         List<CapCheck.Contact> others = new ArrayList<>();
-        for (CapCheck.Contact other : test.others()) {
+        for (CapCheck.Contact other : check.others()) {
             Release release = releases.get(other.release());
             if (release.frozen().campaign().mayUse(channel())) {
                 history.add(release);
                 others.add(other);
             }
         }
-        CapCheck caps = new CapCheck(test.caps(), test.own(), others);
+        CapCheck caps = new CapCheck(check.caps(), check.own(), others);
         KeyMatch.Judge judge = entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP;
         List<KeyedRecords> contacts =
                 new ArrayList<>(List.of(ContactHistory.of(engine, history, ContactHistory.Controls.COUNT)));
@@ -71,13 +69,13 @@ public record CapRule(CapCheck test, PastContactReader pastContacts, Releases re
     }
 
     /** Decodes one customer's contacts, leaving out contacts that were left out at export or bounced. See {@link ContactHistory#of}. */
-    private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck test) {
+    private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck check) {
         List<CapCheck.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {
             if (entry < 0) {
-                contacts.add(PastContactEntry.toContact(entry, test.own()));
+                contacts.add(PastContactEntry.toContact(entry, check.own()));
             } else if (ContactHistory.stands(entry, entries)) {
-                contacts.add(test.others().get(ContactHistory.releaseOf(entry)).by(ContactHistory.channelOf(entry)));
+                contacts.add(check.others().get(ContactHistory.releaseOf(entry)).by(ContactHistory.channelOf(entry)));
             }
         }
         return contacts;

@@ -50,6 +50,7 @@ public record Eligibility(
     public Eligible decide(Candidates candidates, SelectionRequest request) {
         Campaign campaign = request.campaign();
         List<Exclusion> shared = request.settings().exclusionsOf(campaign);
+        warnOfUnusedRules(campaign);
         warnOfMissingConsent(campaign, shared);
         requireVouchedSource(candidates.run(), request.settings(), campaign);
         List<Rule> caps = CapRule.allOf(request.caps(), request.settings(), releases, engine);
@@ -112,6 +113,15 @@ public record Eligibility(
         return rules.stream()
                 .filter(rule -> campaign.scopeOf(offer).test(rule.channel()))
                 .toList();
+    }
+
+    private void warnOfUnusedRules(Campaign campaign) {
+        Stream<Exclusion> ofOffers = campaign.offers().entrySet().stream()
+                .flatMap(offer -> offer.getValue().exclude().stream()
+                        .filter(rule -> !Channel.overlap(rule.channel(), campaign.channelOf(offer.getKey()))));
+        Stream.concat(campaign.exclude().stream().filter(rule -> !campaign.mayUse(rule.channel())), ofOffers)
+                .forEach(rule -> findings.warn("The exclusion " + Names.quote(rule.title())
+                        + " leaves nobody out, because its campaign or offer goes out by another channel."));
     }
 
     private void warnOfMissingConsent(Campaign campaign, List<Exclusion> shared) {

@@ -37,11 +37,12 @@ final class PastContactEntry {
         Column entry = functions
                 .when(days.isNull(), UNKNOWN)
                 .otherwise(bounded.multiply(ENTRIES_PER_DAY).plus(ON_THE_SEND_DATE));
-        if (past.channel() == null) {
-            return entry;
+        String column = past.channelColumn();
+        if (column == null) {
+            return entry.plus(Channel.codeOf(past.fixedChannel()));
         }
-        Column names = table.withoutMarkers(table.column(past.channel()), marker -> false)
-                .cast(DataTypes.StringType);
+        Column names =
+                table.withoutMarkers(table.column(column), marker -> false).cast(DataTypes.StringType);
         return entry.plus(Spark.udf(
                 names,
                 DataTypes.IntegerType,

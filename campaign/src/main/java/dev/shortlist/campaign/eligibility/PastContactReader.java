@@ -74,10 +74,10 @@ final class PastContactReader {
         check.checkRecords(feed.records(), size, matches, past.mayBeEmpty() || feed.isErased());
         check.checkInputs(feed);
         check.checkDates(feed.records().countOf(PastContactEntry::isUndated), size);
-        long unknown = past.channel() == null ? 0 : feed.records().countOf(PastContactEntry::hasUnknownChannel);
+        long unknown = past.channelColumn() == null ? 0 : feed.records().countOf(PastContactEntry::hasUnknownChannel);
         if (unknown > 0) {
             findings.warn(formatted(
-                    "Source %s has %,d row(s) whose channel is none of: %s. Each counts towards the cap of every channel.",
+                    "Source %s has %,d row(s) whose channel is none of: %s. Each counts towards the cap of every channel. To count them by channel, rename those values, as with CASE in a SQL source.",
                     past.source(), unknown, Names.list(Channel.names())));
         }
         return contacts;

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run. With no model, there is no score or rank.
  *
  * @param added the columns between the key and the kept columns; see {@link Campaign#addedColumns}
- *
  */
 public record Audience(Scores scores, Recipients recipients, List<String> added) implements RowSource, Serializable {
     private static final int PART_RANKS = 1 << 17;

@@ -139,7 +139,8 @@ final class ExportAttempt {
                 files.stream().mapToLong(file -> file.count() - file.seeds()).sum() == release.remaining(),
                 "The layout of release %s lost or repeated customers",
                 release.id());
-        return new OutgoingList(files, subject);
+        return new OutgoingList(
+                files, subject, FileGroup.keepsOffersApart(release.frozen().campaign()));
     }
 
     /** Reads a source that supplies columns of the export file, such as addresses, and leaves out the recipients who have no row in it. */

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * What an approver needs besides the release itself.
  *
  * @param settings the workspace's settings when the release was made
- *
  * @param changes null if the campaign has had no release that was cleared for sending
  */
 @JsonIgnoreProperties(ignoreUnknown = true) // A job's answer has the release beside it.

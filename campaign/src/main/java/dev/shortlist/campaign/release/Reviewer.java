@@ -109,7 +109,7 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                     .toList();
             LaidOutList.Result result = new LaidOutList(engine, release, group, candidates, few, lookups)
                     .write(Seeds.of(engine, release, group), scratch);
-            ListFile all = new OutgoingList(result.files(), new Manifest.Subject(release.campaign())).joined();
+            ListFile all = new OutgoingList(result.files(), new Manifest.Subject(release.campaign()), false).joined();
             return new Review.LaidOut(
                     asText(all.rows().fields(), all.rows()::forEach),
                     all.seeds(),

@@ -32,6 +32,16 @@ import java.util.Optional;
 record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     /** Notes the signs that a run is not the one that the user means to send. */
     void noteWarningSigns(Findings findings) {
+        if (campaign.runChoice() instanceof RunChoice.OfSegment) {
+            String verb = run.spec().hasModel() ? "score" : "read";
+            engine.runs()
+                    .failureAfter(run)
+                    .ifPresent(failure -> findings.block(
+                            "older run",
+                            "Run " + run.id() + " is not the last attempt to " + verb + " "
+                                    + run.spec().rowsTitle() + ": since then " + failure + ". Try to " + verb
+                                    + " it again, or the list comes from older data."));
+        }
         if (Table.isRowEntity(run.entity())) {
             findings.warn(
                     "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
@@ -42,15 +52,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     }
 
     private void noteSignsInScores(Findings findings) {
-        if (campaign.runChoice() instanceof RunChoice.OfSegment) {
-            engine.runs()
-                    .failureAfter(run)
-                    .ifPresent(failure -> findings.block(
-                            "older run",
-                            "Run " + run.id() + " is not the last attempt to score "
-                                    + run.spec().rowsTitle() + ": since then " + failure
-                                    + ". Score it again, or the list comes from older data."));
-        }
+
         Distribution scores = run.distribution();
         if (run.published().lineage().version() == 0 && scores.min() == 0 && scores.max() == 0) {
             findings.block(

@@ -225,8 +225,7 @@ class ChannelsTest extends CampaignTest {
                 .containsExactly("CUST;STREET", "3;Köln 1", "900;Office");
         assertThat(List.of(receipt.count(), receipt.withoutRow(), receipt.seeds()))
                 .containsExactly(3L, 1L, 1L);
-        assertThatThrownBy(() -> export(release, "week.parquet"))
-                .hasMessageContaining("layouts have different columns");
+        assertThatThrownBy(() -> export(release, "week.parquet")).hasMessageContaining("a file of its own");
 
         Review.Files files = engine.committer()
                 .read(attempt -> new Reviewer(engine, releases, attempt).review(releases.get(release.id())))
@@ -238,5 +237,44 @@ class ChannelsTest extends CampaignTest {
                                 "week",
                                 "{segment: s, cells: {b: 100%}, offers: {a-b: {model: a, value: 1}, a: {model: a, value: 1, layout: {file_per: cell}}}}"))
                 .hasMessageContaining("would both write the file a-b");
+    }
+
+    @Test
+    void offersOfDifferentChannelsShareAFileOnlyIfItsColumnsTellThemApart() throws IOException {
+        scoreBoth(Stream.of("1,0.9,0.1", "2,0.1,0.9"));
+        define("told", "{segment: s, layout: {columns: {KEY: id, KIND: offer}}, " + MIXED + "}");
+        define("untold", "{segment: s, layout: {columns: {KEY: id}}, " + MIXED + "}");
+
+        export(release("told", DAY), "told.csv");
+        Release untold = release("untold", DAY);
+        export(untold, "untold.csv");
+
+        assertThat(lines("told.csv")).containsExactlyInAnyOrder("KEY,KIND", "1,mail", "2,letter");
+        assertThat(lines("untold-mail.csv")).containsExactly("KEY", "1");
+        assertThat(lines("untold-letter.csv")).containsExactly("KEY", "2");
+        assertThatThrownBy(() -> export(untold, "untold.parquet")).hasMessageContaining("cannot be one table");
+        assertThatThrownBy(() -> define(
+                        "untold",
+                        "{segment: s, layout: {columns: {KEY: id}}, schedule: {cron: '0 6 * * *', out: list.parquet}, "
+                                + MIXED + "}"))
+                .hasMessageContaining("cannot be one table");
+    }
+
+    @Test
+    void aWholeLogCanHaveOneChannelAndARuleForAnotherChannelIsPointedOut() throws IOException {
+        customers(2);
+        write("log.csv", "id,day,email\n1,2027-01-10,ann@example.com\n");
+        source("log", "{location: log.csv, key: id}");
+        settings(
+                "{contact_cap: [{contacts: 1, days: 30, channel: post}, {contacts: 1, days: 30, channel: email}], past_contacts: [{source: log, date: day, channel: email}]}");
+        campaign("mail", "channel: email");
+        campaign(
+                "letter",
+                "channel: post, exclude: [{where: id = 2, channel: sms}], layout: {columns: {NOTE: {constant: ''}}}");
+
+        assertThat(exported(release("mail", DAY))).containsOnlyKeys("2");
+        assertThat(preview("letter", DAY).path("warnings").toString()).contains("id = 2 (sms)", "leaves nobody out");
+        export(release("letter", DAY), "letter.csv");
+        assertThat(lines("letter.csv")).containsExactly("NOTE", "\"\"", "\"\"");
     }
 }

@@ -55,7 +55,8 @@ public record Plan(
         List<String> inputs = problems.attempt(() -> InputBinding.bind(
                 model.inputs(), spec.segment().map(), table.inputColumns(), "Model " + spec.modelTitle(), otherModels));
         Kept kept = new Kept(table, model.results());
-        spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
+        (spec.hasModel() ? spec.segment().keep() : spec.segment().keptColumns())
+                .forEach(name -> problems.check(() -> kept.add(name)));
         problems.check(() -> kept.checkNames());
         problems.throwIfAny();
 

@@ -109,7 +109,7 @@ public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried,
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
                         + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));
-        if (rows().scored() > 1 && lowest() == highest()) {
+        if (plan.spec().hasModel() && rows().scored() > 1 && lowest() == highest()) {
             warnings.add("Every customer has the same score, " + lowest()
                     + ", so the order is only the tie-break. Check that the inputs are spelled as the model expects.");
         }

@@ -1,8 +1,10 @@
 package dev.shortlist.run.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
@@ -115,11 +117,11 @@ public record Runs(Catalog catalog, Folder folder) {
     public Optional<String> failureAfter(Run run) {
         Object[] since = {
             run.spec().segmentName(),
-            run.spec().model(),
-            run.spec().modelVersion(),
+            Strings.nullToEmpty(run.spec().model()),
+            requireNonNullElse(run.spec().modelVersion(), 0),
             run.asOf().toEpochMilli()
         };
-        String same = "segment = ? and model = ? and model_version = ? and as_of > ?";
+        String same = "segment = ? and coalesce(model, '') = ? and coalesce(model_version, 0) = ? and as_of > ?";
         return select(same + " and status in ('failed', 'interrupted', 'cancelled') order by id desc", since).stream()
                 .filter(later -> !later.spec().trial())
                 .map(later -> "run " + later.id()
@@ -131,12 +133,12 @@ public record Runs(Catalog catalog, Folder folder) {
     }
 
     public void noteFailedStart(RunSpec spec, Instant asOf) {
-        if (!spec.trial() && spec.hasModel()) {
+        if (!spec.trial()) {
             catalog.execute(
                     "insert into failed_starts (segment, model, model_version, as_of) values (?, ?, ?, ?) on conflict (segment, model, model_version) do update set as_of = excluded.as_of",
                     spec.segmentName(),
-                    spec.model(),
-                    spec.modelVersion(),
+                    Strings.nullToEmpty(spec.model()),
+                    requireNonNullElse(spec.modelVersion(), 0),
                     asOf.toEpochMilli());
         }
     }
@@ -155,10 +157,12 @@ public record Runs(Catalog catalog, Folder folder) {
                 .toList();
     }
 
-    /** Refuses the removal of a source, a segment or a model that a published run needs for its page and for the reasons behind its scores. */
+    /** Refuses the removal of a source, a segment or a model that a published run needs for its page and for the reasons behind its scores. A run with no model counts only if a release needs it. */
     public void requireNonePublishedOf(Ref part) {
-        List<String> ids =
-                publishedOf(part).stream().map(run -> Long.toString(run.id())).toList();
+        List<String> ids = publishedOf(part).stream()
+                .filter(run -> run.spec().hasModel() || isPinned(run.id()))
+                .map(run -> Long.toString(run.id()))
+                .toList();
         if (!ids.isEmpty()) {
             throw ShortlistException.conflict("Cannot remove " + part + ": it is in use by the published "
                     + (ids.size() == 1 ? "run " : "runs ") + Names.list(ids)
