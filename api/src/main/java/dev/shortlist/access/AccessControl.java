@@ -20,7 +20,7 @@ public record AccessControl(Caller caller) {
                 .unless(caller.roles().highest() != Role.VIEWER);
     }
 
-    /** A model's file can hold rows of its training data. */
+    /** Permission to download a model's file. A viewer lacks it, because the file can hold rows of the training data. */
     public Permission downloadModels() {
         return changeOrStartJobs();
     }

@@ -13,7 +13,7 @@ public record Sessions(Catalog catalog, Tokens tokens) {
     /** An ended session's row is kept this long, so that its sign-in cannot be replayed. */
     private static final Duration KEPT = Duration.ofDays(1);
 
-    /** A session's last use is stored about this many times in each idle period. */
+    /** A session's time of last use is written at most this many times within the idle timeout, so that most requests write nothing. */
     private static final int USES_PER_IDLE_TIME = 30;
 
     /** How long a session lasts without a request, and how long it lasts at most. */

@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "preview",
-        description = "Show what each rule of a campaign removes. Nothing is stored.",
+        description = "Show what each rule of a campaign removes. No release is made.",
         footer = "  shortlist preview bakery-offer --date 2027-01-15 --expected-rate 2%%")
 final class PreviewCommand extends Subcommand {
     @Parameters(paramLabel = "CAMPAIGN", description = "The campaign's name.")

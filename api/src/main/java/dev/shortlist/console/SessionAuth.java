@@ -75,7 +75,7 @@ final class SessionAuth {
         };
     }
 
-    /** Shows the sign-in page, or signs in from the demo's link, or asks the provider again about a person who is still at work. */
+    /** Shows the sign-in page, or signs in from the demo's link, or sends a person whose session has reached its maximum age back to the identity provider. */
     void offer(PageContext view) {
         String token = view.call().context().queryParam("token");
         String next = ownPage(view.asked("next"));
@@ -135,7 +135,7 @@ final class SessionAuth {
                         .show("signed-in"));
     }
 
-    /** An open session needs its CSRF token to be ended. A closed one is ended too, or it could be renewed. */
+    /** Ends the session. An open session needs its CSRF token for that. An expired session is ended too, or it could be renewed at the identity provider. */
     void signOut(PageContext view) throws IOException {
         guard(signedIn -> signedIn.go(SIGN_IN)).answer(view);
         authenticator.signOut(cookie(view), address(view));

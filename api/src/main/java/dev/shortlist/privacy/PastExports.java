@@ -50,7 +50,7 @@ record PastExports(Exports exports, Copies copies) {
                 .toList();
     }
 
-    /** Returns the releases that the exports of a period's contact history had. Any other subject is its own only part. */
+    /** Returns the releases that the exports of a period's contact history had. For any other subject, such as a run, returns just that subject. */
     private Stream<Ref> partsOf(Ref subject) {
         return !subject.kind().equals(Export.Contacts.KIND)
                 ? Stream.of(subject)

@@ -82,7 +82,7 @@ final class ModelSteps {
         return steps;
     }
 
-    /** @param users the formulas that wait for this one */
+    /** @param users the chain of formulas that use this formula, by which a cycle is found */
     private void addFormula(String name, List<String> users) {
         List<String> path = Stream.concat(users.stream(), Stream.of(name)).toList();
         if (users.contains(name)) {

@@ -30,7 +30,7 @@ public record Firings(Catalog catalog) {
         return select("campaign = ? and due like ? order by id", campaign, date + "T%");
     }
 
-    /** Whether the schedule has already succeeded for a later date, as when releases are approved out of order. */
+    /** Whether the firing's schedule has already delivered a list for a later date, as when releases are approved out of order. */
     public boolean isOvertaken(Firing firing) {
         return !select(
                         "campaign = ? and due >= ? and status = ? limit 1",

@@ -26,7 +26,7 @@ public record AuditService(Catalog catalog, AuditLog audit) {
             .map(name -> new Field(name, Field.Type.TEXT))
             .toList();
 
-    /** One action. */
+    /** One entry of the audit log: who did what to which object, and when. */
     public record Entry(long id, Instant at, String actor, String role, String action, String subject, String detail) {}
 
     /**

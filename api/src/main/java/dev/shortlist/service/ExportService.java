@@ -160,7 +160,7 @@ public record ExportService(
                                 record(caller, subject, " contacts and controls", contents, destination, written));
     }
 
-    /** @param what follows the number of rows in the audit log, as in "250 of the holdout" */
+    /** @param what the words that follow the number of rows in the audit log, such as " of the holdout" */
     private void record(
             Caller caller,
             Ref subject,

@@ -143,7 +143,7 @@ public final class ModelService implements Kind<ModelDetails> {
         });
     }
 
-    /** Says that a model with no champion now scores with its new version, and what that affects. */
+    /** Returns the note which says that a model with no champion now scores with its new version, and which campaigns and segments use the model. */
     private Message takeover(ModelVersion before, ModelVersion added, List<Definitions.Entry<Campaign>> naming) {
         String name = added.name();
         List<String> affected = Stream.concat(

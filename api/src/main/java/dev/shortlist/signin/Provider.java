@@ -190,7 +190,7 @@ final class Provider {
         }
     }
 
-    /** Tells a token that is at fault from keys that cannot be fetched. */
+    /** Converts a failed check of a token to an error, which says whether the token is invalid or the provider's signing keys cannot be fetched. */
     private ShortlistException failure(Exception cause) {
         if (cause instanceof RateLimitReachedException
                 && discovered().keysAreReachable().get()) {

@@ -34,7 +34,7 @@ public record SignInSettings(
                                 : ignoreUrl(fields)));
     }
 
-    /** Only single sign-on needs the server's public address, but giving it is no mistake. */
+    /** Accepts and ignores the server's public address when single sign-on is off, and returns null. */
     private static @Nullable ProviderSettings ignoreUrl(Fields fields) {
         fields.text("SHORTLIST_PUBLIC_URL");
         return null;

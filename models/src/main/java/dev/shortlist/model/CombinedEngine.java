@@ -56,7 +56,7 @@ final class CombinedEngine implements Engine {
             scores = new double[capacity];
         }
 
-        /** Scores the rows. If any of the models cannot score a row, the row's combined score is NaN. A missing column is the formula's null. */
+        /** Scores the rows. If any of the models cannot score a row, the row's combined score is NaN. Where a column's value is missing, the formula gets null. */
         @Override
         public void evaluate(int rows) {
             for (Session session : sessions) {

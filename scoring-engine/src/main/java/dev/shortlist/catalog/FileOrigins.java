@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Changing a definition or an alias in any other way replaces its row, and so ends the file's claim on it.
  */
 public record FileOrigins(Catalog catalog) {
-    /** Claims a definition that the file has just made or changed, or that has moved here from another file. */
+    /** Records this definitions file as the origin of a definition that the file has just made or changed, or that another file used to define. */
     public void claim(Ref definition, Definitions.Change change, String file) {
         catalog.execute(
                 "update definitions set applied_from = ? where kind = ? and name = ? and (? or applied_from is not null)",
@@ -20,7 +20,7 @@ public record FileOrigins(Catalog catalog) {
                 change != Definitions.Change.UNCHANGED);
     }
 
-    /** Claims the version that the file has just added, if any, and the model's versions that came from any file. */
+    /** Records this definitions file as the origin of the version that it has just added, if any, and of the model's versions that any file added earlier. */
     public void claimVersions(String model, @Nullable Integer added, String file) {
         catalog.execute(
                 "update model_versions set applied_from = ? where name = ? and (version = ? or applied_from is not null)",

@@ -74,10 +74,10 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
     /**
      * The contacts and controls of some releases.
      *
-     * @param withholdings for each release's number, how many of its first batches of withheld customers were left out
+     * @param withholdings for each release's number, how many batches of customers had been withheld from the release before its first export, and so are not in the table
      */
     public record Contacts(@JsonProperty("withholdings") Map<Long, Integer> withholdings) implements Contents {
-        /** The kind of the subject of every such export. */
+        /** The {@link Ref#kind} under which every export of the contact history is recorded. */
         public static final String KIND = "contacts";
     }
 

@@ -10,6 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param file identifies the definitions file
  * @param alias the alias that is to point at the model's version; null if the file names none
  * @param modelsOfFile the names of all the models in the file
- * @param saving takes the write of the model's files, to run it once the whole file has been applied, or in a dry run never
+ * @param saving defers writing the model's files until the whole definitions file has been applied; a dry run never writes them
  */
 public record Declaration(String file, @Nullable String alias, Set<String> modelsOfFile, Executor saving) {}

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds a version of a model, or finds the stored version that means the same.
+ * Adds a version of a model, or finds the stored version that has the same file or formula and the same ranking.
  *
  * @param declared null if the version is added by hand, and not by a definitions file
  */

@@ -13,7 +13,7 @@ import java.util.Map;
  * every row the same placeholder in place of a score. The placeholder is never shown or exported.
  */
 public final class NoModel implements ScoringModel {
-    /** What such a run has in place of a model file's SHA-256. */
+    /** What a run with no model has in place of a model file's SHA-256. */
     public static final String SHA256 = "none";
 
     /** What messages say in place of a model's name, as in "segment lapsed with no model". */

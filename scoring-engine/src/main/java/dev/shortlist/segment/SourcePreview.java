@@ -107,7 +107,7 @@ public record SourcePreview(Sources sources) {
         }
     }
 
-    /** A filter such as {@code gender <> 'f'} or {@code in ('F', 'm')} matches rows even when it has the wrong letter case. */
+    /** Returns a hint if the source spells one of the filter's texts in another letter case, or else null. A filter such as {@code gender <> 'f'} or {@code in ('F', 'm')} matches rows even when it has the wrong letter case. */
     private static @Nullable String letterCaseHint(Table table, Filter.Bound filter, List<String> texts, long matched) {
         if (texts.isEmpty() || filter.columns().isEmpty()) {
             return null;

@@ -26,7 +26,7 @@ public final class AsOf {
     private static final Pattern STANDARD = tokens("'[^']*+'");
     private static final Pattern WITH_BACKSLASHES = tokens("'(?:[^'\\\\]++|\\\\.)*+'");
 
-    /** Unlike the ISO format, this refuses a year of over four digits, to which a number of days could not be added. */
+    /** The format of a day. Unlike the ISO format, it refuses a year of over four digits, since adding days to such a date could overflow. */
     private static final DateTimeFormatter DAY = new DateTimeFormatterBuilder()
             .appendValue(ChronoField.YEAR, 4)
             .appendPattern("-MM-dd")

@@ -34,7 +34,7 @@ final class SqlFunction implements UDF1<@Nullable Object, @Nullable Object> {
         this.answer = answer;
     }
 
-    /** Each task has its own copy of the function, but the driver's threads share one when they evaluate constant rows. */
+    /** Scores one row. The method is synchronized because, although each task has its own copy of the function, the driver's threads share one when they evaluate constant rows. */
     @Override
     public synchronized @Nullable Object call(@Nullable Object argument) {
         if (argument == null) {

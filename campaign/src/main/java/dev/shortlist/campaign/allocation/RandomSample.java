@@ -16,7 +16,7 @@ final class RandomSample {
 
     private RandomSample() {}
 
-    /** The salt has the campaign's name and the send date, so each date has a fresh sample. The control group and the holdout have other salts. */
+    /** Draws the sample by a hash of each key, salted with the campaign's name and the send date, so each date has a fresh sample. The control group and the holdout use other salts. */
     static Allocation of(SelectionRequest request, SelectionState eligible) {
         Campaign campaign = request.campaign();
         Candidates candidates = eligible.candidates();

@@ -154,9 +154,8 @@ public record Campaign(
     }
 
     /**
-     * Returns a test of a rule's channel, which tells where a rule of the workspace or the campaign is applied. A rule
-     * that covers every offer removes customers from the whole campaign, and passes the test for a null {@code offer}.
-     * Any other rule closes only the offers that it covers, and passes the test for each of those.
+     * Returns a test of whether a workspace's or campaign's rule for some channel is applied to {@code offer} separately, or with a null {@code offer}, to the whole campaign.
+     * For example, an e-mail rule is applied to the whole campaign if all offers go by e-mail. If one offer goes by post, the rule is applied to each e-mail offer separately.
      */
     public Predicate<@Nullable Channel> scopeOf(@Nullable String offer) {
         return ruleChannel -> {

@@ -113,7 +113,7 @@ public record Layout(
     }
 
     /**
-     * Returns each code column or {@code file_per} setting that does not fit the campaign, in words that follow "the layout".
+     * Describes each code column or {@code file_per} setting that does not fit the campaign. Each text continues a sentence that starts with "the layout".
      *
      * @param variants the offers and test cells that this layout is used for, out of {@code all} that the campaign has
      */

@@ -108,7 +108,7 @@ public record Eligibility(
         }
     }
 
-    /** Returns the rules that are applied to the whole campaign if {@code offer} is null, and otherwise those that close only some offers, this one among them. */
+    /** Returns the rules that are applied to the whole campaign if {@code offer} is null, and otherwise the rules that close this offer to customers without closing every offer. */
     static List<Rule> inScope(List<Rule> rules, Campaign campaign, @Nullable String offer) {
         return rules.stream()
                 .filter(rule -> campaign.scopeOf(offer).test(rule.channel()))

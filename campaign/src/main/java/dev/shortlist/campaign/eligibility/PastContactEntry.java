@@ -59,7 +59,7 @@ final class PastContactEntry {
         return Math.floorMod(entry, Channel.CODES) == Channel.UNKNOWN_CODE;
     }
 
-    /** @param own the contact that is to be added; a contact whose date cannot be read counts on the same days */
+    /** @param own the contact that is to be added; a contact whose date cannot be read counts on the same days as {@code own} */
     static CapCheck.Contact toContact(int entry, CapCheck.Contact own) {
         CapCheck.Contact contact = isUndated(entry)
                 ? own

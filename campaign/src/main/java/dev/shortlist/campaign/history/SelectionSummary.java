@@ -21,7 +21,7 @@ public record SelectionSummary(
         return new SelectionSummary(campaign, date, run, model, modelVersion, other);
     }
 
-    /** Returns what the waterfall calls the customers that it starts from. */
+    /** Returns the label of the waterfall's first row, which counts the customers before any rule removes some. */
     public String start() {
         return model == null ? "in the segment" : "scored";
     }

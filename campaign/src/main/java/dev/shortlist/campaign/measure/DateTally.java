@@ -10,14 +10,14 @@ import java.util.List;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
-/** Counts how the dates of outcome rows lie around a window. */
+/** Counts the outcome rows that are dated before and after the response window, the days on which an outcome counts. */
 final class DateTally implements Serializable {
     private long before;
     private long after;
     private long undated;
     private long latest = Long.MIN_VALUE;
 
-    /** Each task gets its own copy of a counter, and reports its tally once. */
+    /** Counts the dates of one Spark task's outcome rows. Each task gets its own copy, and reports its tally once. */
     static final class Counter implements Serializable {
         private final CollectionAccumulator<DateTally> tallies;
         private final long first;

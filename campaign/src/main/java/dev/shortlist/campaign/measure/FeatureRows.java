@@ -33,7 +33,7 @@ import org.apache.spark.sql.functions;
  * @param untyped by position, the format of each column whose text may stand for numbers, as in a CSV file
  */
 record FeatureRows(KeyedRecords records, List<Field> fields, Map<Integer, TextFormat> untyped) {
-    /** Reads the rows now. A row that has no key, or cannot be read, is only counted. */
+    /** Reads the segment's rows at once. A row that has no key, or cannot be read, is counted and left out. */
     static FeatureRows read(
             ScoringEngine engine, SegmentDefinition segment, Source source, LocalDate day, RddCache cache) {
         try (Table table = engine.sources().openWhole(AsOf.source(source, day))) {
@@ -71,7 +71,7 @@ record FeatureRows(KeyedRecords records, List<Field> fields, Map<Integer, TextFo
         }
     }
 
-    /** Refuses rows of which more than 1% had to be left out, and warns of fewer. */
+    /** Throws if more than 1% of the segment's rows had to be left out, and adds a warning if a smaller share was left out. */
     void checkLeftOut(String subject, List<String> warnings) {
         long all = records.count() + records.keyless();
         String trouble =

@@ -52,7 +52,7 @@ public record TrainingRequest(String segment, List<LocalDate> asOf, OutcomeReque
                 requireNonNullElse(Outcomes.Window.readDays(fields), Outcomes.Window.DEFAULT_DAYS));
     }
 
-    /** Refuses days whose labels or features would be wrong, and returns the warnings about the others. */
+    /** Throws if the labels or features of an as-of day would be wrong. Otherwise returns the warnings about the request. */
     List<String> check(SegmentDefinition definition, Source source, LocalDate today) {
         LocalDate latest = Collections.max(asOf);
         if (!latest.isBefore(today.minusDays(days))) {

@@ -41,7 +41,7 @@ public record ContactExporter(ScoringEngine engine, Releases releases) {
     }
 
     /**
-     * What was written.
+     * What an export of the contact history wrote.
      *
      * @param releases the numbers of the releases that the table has
      * @param checksum the SHA-256 of the first destination's file; null for a database table or a Parquet folder

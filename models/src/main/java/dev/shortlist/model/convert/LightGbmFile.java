@@ -25,7 +25,7 @@ import org.jpmml.lightgbm.Section;
 
 /** A file of LightGBM's {@code save_model}. The parsed file is first rewritten wherever JPMML's converter would differ from LightGBM. */
 final class LightGbmFile {
-    /** The bits of a split's decision_type. Its next two bits say which values take the default side. */
+    /** Flags in a LightGBM split's {@code decision_type}. The two bits above these flags say which values count as missing. */
     private static final int CATEGORICAL = 1;
 
     private static final int DEFAULT_LEFT = 2;

@@ -64,7 +64,7 @@ final class PmmlBuilder {
     /** About the most nodes that fit in a PMML file of the largest allowed size. */
     private static final int MAX_NODES = 2_000_000;
 
-    /** Far above the limit on a model's inputs, because a feature that no tree uses is not an input. */
+    /** The most features that a file may declare. This is far above the limit on a model's inputs, because a feature that no tree uses is not an input. */
     private static final int MAX_FEATURES = 100_000;
 
     private final ModelEncoder encoder = new ModelEncoder();

@@ -128,7 +128,7 @@ final class XgboostFile {
         return order;
     }
 
-    /** Replaces the booster with one of these trees. The trees of a DART model have weights, which XGBoost's versions save in different places. */
+    /** Replaces the booster with a booster that has only these trees. The trees of a DART model have weights, which XGBoost's versions save in different places. */
     private void keepOnly(int[] used) {
         UBArray trees = at(model, "trees").asArray();
         model.put(

@@ -56,7 +56,7 @@ public final class TableDestination implements Destination {
         KEEP,
         REPLACE;
 
-        /** Returns the choice that the user's {@code replace_table} flag stands for. */
+        /** Returns whether to replace or to refuse a table that Shortlist did not create, as the user's {@code replace_table} flag says. */
         public static Foreign of(boolean replaceTable) {
             return replaceTable ? REPLACE : KEEP;
         }
@@ -202,7 +202,7 @@ public final class TableDestination implements Destination {
                 Database.originOf(sourceOf(target, sources)), parse(target).group("table"));
     }
 
-    /** Only the URL without options and the unqualified table name count, since users and schemas vary in spelling. */
+    /** Identifies a table by its database's URL without options and by its unqualified name, since users and schemas vary in spelling. */
     private static String identity(Origin.Jdbc database, String table) {
         return database.url().replaceFirst("\\?.*", "") + " "
                 + table.replaceAll(".*\\.|[\"`]", "").toLowerCase(Locale.ROOT);
