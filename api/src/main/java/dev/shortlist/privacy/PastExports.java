@@ -38,7 +38,7 @@ record PastExports(Exports exports, Copies copies) {
                 .toList();
     }
 
-    /** Lists the exports that cannot be searched: those of holdouts and training sets, and those with a run or release that has since been removed. */
+    /** Lists the exports that cannot be searched for an erased customer: those of holdouts and training sets, and those with a run or release that has since been removed. */
     List<String> unchecked(List<Run> allRuns, Releases releases) {
         Set<Ref> kept = Stream.concat(
                         allRuns.stream().map(run -> Ref.run(run.id())),

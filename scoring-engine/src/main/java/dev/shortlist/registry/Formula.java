@@ -94,7 +94,7 @@ public final class Formula {
         return names;
     }
 
-    /** Returns the formula as a function of the models' scores, followed by the values of these columns, each in the order of {@link #names}. */
+    /** Returns the formula as a function of one array. The array holds the models' scores and then the values of these columns, each in the order of {@link #names}. */
     ToDoubleFunction<double[]> function(Set<String> columns) {
         return new Formula(text, columns).root;
     }

@@ -20,7 +20,7 @@ public enum Channel {
     PHONE,
     PUSH;
 
-    /** The number of values that {@link #codeOf} and {@link #UNKNOWN_CODE} can take together, rounded up to a power of two. */
+    /** Every channel's code (see {@link #codeOf}) is below this power of two, so a code fits in the lowest three bits of a packed int. */
     public static final int CODES = 8;
 
     /** The code of a past contact whose channel is none of these, such as "letter". {@link #ofCode} reads it as no channel. */

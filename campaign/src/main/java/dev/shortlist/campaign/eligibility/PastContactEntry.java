@@ -19,15 +19,15 @@ final class PastContactEntry {
     private static final int ENTRIES_PER_DAY = 2 * UNDATED;
     private static final int ON_THE_SEND_DATE = Integer.MIN_VALUE / 2;
 
-    /** A date that is further from the send date than this is moved closer, so that its entry fits. It stays outside every cap's window. */
+    /** A date that is further from the send date than this is moved closer, so that it fits in the packed int. The moved date stays outside every cap's window. */
     private static final int MAX_DAYS = 1_000_000;
 
-    /** The entry of a row that an erasure removed, whose date and channel are no longer known. */
+    /** The packed int of a past contact that an erasure removed, whose date and channel are no longer known. */
     static final int UNKNOWN = ON_THE_SEND_DATE + UNDATED;
 
     private PastContactEntry() {}
 
-    /** Returns the entry of each row of a source of past contacts. */
+    /** Returns a Spark column that packs each past contact's date and channel into one int, as this class describes. */
     static Column of(Table table, Settings.PastContacts past, LocalDate sendDate) {
         Column sent = table.dates(table.column(past.date()));
         // The year 27 is a mistyped 2027. The year 1 stands for never.

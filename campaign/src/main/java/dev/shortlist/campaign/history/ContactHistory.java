@@ -30,7 +30,7 @@ public final class ContactHistory {
     private static final int CELL = 1;
     private static final int OFFER = 2;
 
-    /** The bit of an entry that marks a cancelled contact. The bits below it hold the channel, and those above it the release. */
+    /** An entry is an int that stands for one contact. This is the bit that marks a cancelled contact. The bits below it hold the channel, and those above it the release. */
     private static final int CANCELS = Channel.CODES;
 
     private static final int ENTRIES_PER_RELEASE = 2 * CANCELS;
@@ -72,12 +72,12 @@ public final class ContactHistory {
         });
     }
 
-    /** Returns whether an entry is a contact that none of the same customer's {@code entries} cancels. */
+    /** Returns whether a packed contact still counts. It does not if the same customer's {@code entries} record a bounce or a withholding for its release. */
     public static boolean stands(int entry, int[] entries) {
         return !Ints.contains(entries, ENTRIES_PER_RELEASE * releaseOf(entry) + CANCELS);
     }
 
-    /** Returns the index of an entry's release, in the list that was given to {@link #of}. */
+    /** Unpacks the release of a packed contact, as an index into the list that was given to {@link #of}. */
     public static int releaseOf(int entry) {
         return entry / ENTRIES_PER_RELEASE;
     }
