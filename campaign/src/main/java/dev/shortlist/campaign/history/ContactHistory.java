@@ -72,7 +72,7 @@ public final class ContactHistory {
         });
     }
 
-    /** Returns whether a packed contact still counts. It does not if the same customer's {@code entries} record a bounce or a withholding for its release. */
+    /** Returns whether a packed contact still counts towards the contact caps. It does not if the same customer's {@code entries} say that the message bounced, or was left out of every export. */
     public static boolean stands(int entry, int[] entries) {
         return !Ints.contains(entries, ENTRIES_PER_RELEASE * releaseOf(entry) + CANCELS);
     }

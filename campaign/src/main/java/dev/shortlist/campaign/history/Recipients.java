@@ -35,7 +35,7 @@ public record Recipients(
         return new Recipients(selected, leftOut, offers, ranks);
     }
 
-    /** Returns the recipients who are in a group's files. */
+    /** Returns the recipients whose offers are exported in these files, which share one layout. */
     public Recipients in(FileGroup group) {
         return new Recipients(selected, leftOut, group.offers(), sample);
     }

@@ -102,7 +102,7 @@ public record Release(
                     .map(StoredRows.Part::file);
         }
 
-        /** Returns the seed addresses that are stored for a group of files, or null if none are. */
+        /** Returns the seed addresses that are stored for the exported files of one layout, or null if none are. */
         public @Nullable StoredRows seedsOf(FileGroup group) {
             return group.owner() == null ? seeds : offerSeeds.get(group.owner());
         }

@@ -203,7 +203,7 @@ final class Outcomes implements AutoCloseable {
                 : MONEY.convert(stored.cast(DataTypes.StringType), table.format(column));
     }
 
-    /** Converts one row of the outcomes. Its columns are the customer's key, the value, the group in the trial, whether the row is a response, the date, and any read error. */
+    /** Converts one row of the outcomes. Its columns are the customer's key, the revenue, whether the customer was treated or a control, whether the row is a response, the date, and any read error. */
     private static Outcome outcomeOf(Cells row, boolean doubles) {
         Outcome outcome = new Outcome();
         outcome.rows = 1;

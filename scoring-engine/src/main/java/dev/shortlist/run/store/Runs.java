@@ -150,7 +150,7 @@ public record Runs(Catalog catalog, Folder folder) {
                 .toList();
     }
 
-    /** Returns the published runs that were made with a source, a segment or a model, oldest first. */
+    /** Returns the runs that succeeded and were made with a source, a segment or a model, oldest first. */
     public List<Run> publishedOf(Ref part) {
         return select("status = 'succeeded' order by id").stream()
                 .filter(run -> run.spec().parts().contains(part))
