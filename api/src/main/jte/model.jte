@@ -43,6 +43,7 @@
     <div>
       <article>
         <h2>Versions</h2>
+        <p class="muted">Runs take the champion, or the newest version if there is none.</p>
         <form hx-post="/models/${name}/champion">
           <table>
             <thead><tr><th>Version</th><th>Ranks by</th><th>Added</th><th>Aliases</th></tr></thead>
@@ -67,7 +68,6 @@
           </table>
           @if(view.may().changeModels().isGranted())@template.parts.confirm(meaning = "A version may become the champion though it cannot score the segments that use the model.")@endif
         </form>
-        <p class="muted">Runs take the champion, or the newest version if there is none.</p>
       </article>
       @if(view.may().changeModels().isGranted())
         @if(file.formula() == null)

@@ -177,8 +177,6 @@ class CommandLineTest {
                         "remove", thing.substring(0, thing.indexOf(' ')), thing.substring(thing.indexOf(' ') + 1)));
         assertThat(cli.json("list", "sources")).isEmpty();
         assertThat(cli.workspace().resolve("runs/1")).doesNotExist();
-        assertThat(cli.json("model", "add", "plain", model).path("version").asInt())
-                .isEqualTo(2);
     }
 
     @Test

@@ -120,6 +120,12 @@ class ModelChangesTest extends ServedTest {
                 .contains("gone (removed)")
                 .doesNotContain("Run again", "/segments/gone", "/resume");
         assertThat(cli.refusal("resume", 2, "--max-rejects", 5)).contains("segment gone has been removed");
+
+        // The failed run still names version 1, so another file never gets that number.
+        cli.json("remove", "run", 1);
+        cli.json("remove", "model", "x");
+        assertThat(addVersion("id").path("version").asInt()).isEqualTo(2);
+        assertThat(analyst.page("/runs/2", analyst.cookie()).body()).contains("x@1 (removed)");
     }
 
     @Test
