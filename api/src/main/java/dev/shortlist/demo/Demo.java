@@ -20,7 +20,6 @@ import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.FeedService;
-import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.storage.Folder;
 import java.nio.file.Path;
@@ -98,13 +97,7 @@ public final class Demo {
     private Releaser.Released release(String campaign, int daysAgo) {
         LocalDate date = services.engine().catalog().today().minusDays(daysAgo);
         Releaser.Order order = new Releaser.Order(campaign, date, true, Confirmation.GIVEN, List.of(), null);
-        return services.releases()
-                .order(
-                        caller,
-                        new ReleaseRequest(
-                                order, null, services.engine().catalog().now()),
-                        progress -> {})
-                .get();
+        return services.releases().order(caller, order).get();
     }
 
     /** Makes up the outcomes of the release, and reports on them. */

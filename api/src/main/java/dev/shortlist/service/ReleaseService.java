@@ -40,11 +40,12 @@ public record ReleaseService(
         return "release";
     }
 
-    /**
-     * Checks the caller's permission, and returns a task that makes the release.
-     *
-     * @param listener receives scoring progress, if the request scores first
-     */
+    /** Checks the caller's permission, and returns a task that makes the release from existing runs. */
+    public Supplier<Releaser.Released> order(Caller caller, Releaser.Order order) {
+        return order(caller, new ReleaseRequest(order, null, engine.catalog().now()), progress -> {});
+    }
+
+    /** @param listener receives scoring progress, if the request scores first */
     public Supplier<Releaser.Released> order(Caller caller, ReleaseRequest request, Consumer<Progress> listener) {
         return order(caller, caller.name(), request, listener);
     }
