@@ -132,7 +132,11 @@ public final class FileDestination implements Destination {
         Folder outbox = target.exists("") ? target : target.parent();
         String manifest = named == null ? "manifest.json" : stem() + ".manifest.json";
         boolean withManifest = named == null || list.isSplit();
-        List<String> replaced = filesOfEarlierList(target, manifest, list.subject());
+        List<String> replaced = new ArrayList<>(filesOfEarlierList(target, manifest, list.subject()));
+        if (named != null && list.isSplit()) {
+            // An earlier list that was one file has no manifest. Left in place, that file could be sent again.
+            replaced.add(place.name());
+        }
         try (Draft draft = Draft.near(outbox, workspace)) {
             List<WrittenFile> files = new ArrayList<>();
             for (ListFile file : list.files()) {

@@ -121,6 +121,7 @@ class LayoutTest extends CampaignTest {
         export(revised, "outbox/week");
         assertThat(directory.resolve("outbox/week").toFile().list())
                 .containsExactlyInAnyOrder("z.csv", "b.csv", "manifest.json");
+        Files.writeString(directory.resolve("outbox/week.xlsx"), "last week's list, which was not split");
         export(revised, "outbox/week.xlsx");
         assertThat(directory.resolve("outbox").toFile().list())
                 .containsExactlyInAnyOrder("week", "week-z.xlsx", "week-b.xlsx", "week.manifest.json");
