@@ -1975,7 +1975,7 @@ components:
         undelivered: {type: integer}
         settings: {$ref: '#/components/schemas/Settings'}
         sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
-        laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds, text and warnings'}
+        laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds, text, files (the names of the files into which the rows are split) and warnings'}
         laid_out_by_offer: {type: object, additionalProperties: true, description: The same for each offer that has its own layout}
         changes:
           type: object

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.json.Json;
 import java.math.BigDecimal;
@@ -46,9 +47,10 @@ public record Review(
         /** Returns every sample under a heading for it, such as "Offer meat, as exported". */
         public Map<String, LaidOut> byHeading() {
             Map<String, LaidOut> all = new LinkedHashMap<>();
-            laidOutByOffer.forEach((offer, sample) -> all.put("Offer " + offer + ", as exported", sample));
+            laidOutByOffer.forEach(
+                    (offer, sample) -> all.put("Offer " + offer + ", as exported" + sample.inFiles(), sample));
             if (laidOut != null) {
-                all.put(all.isEmpty() ? "As exported" : "The other offers, as exported", laidOut);
+                all.put((all.isEmpty() ? "As exported" : "The other offers, as exported") + laidOut.inFiles(), laidOut);
             }
             return all;
         }
@@ -58,9 +60,19 @@ public record Review(
      * Sample rows as the export file would show them now, with all the seed addresses (the sender's own staff).
      *
      * @param text the same rows as the lines of a CSV file
+     * @param files the names of the files into which these rows are split; empty if the whole list is one file
      * @param warnings warnings about the sample, such as why the layout could not be applied
      */
-    public record LaidOut(@JsonUnwrapped Sample sample, long seeds, String text, List<String> warnings) {}
+    public record LaidOut(
+            @JsonUnwrapped Sample sample,
+            long seeds,
+            String text,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> files,
+            List<String> warnings) {
+        private String inFiles() {
+            return files.size() > 1 ? " in the files " + Names.list(files) : "";
+        }
+    }
 
     /**
      * What differs from the campaign's last release.

@@ -114,12 +114,16 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                     asText(all.rows().fields(), all.rows()::forEach),
                     all.seeds(),
                     asLines(all.csv(), all.rows()),
+                    result.files().stream()
+                            .flatMap(file -> Stream.ofNullable(file.name()))
+                            .toList(),
                     result.warnings());
         } catch (ShortlistException e) {
             return new Review.LaidOut(
                     new Review.Sample(List.of(), List.of()),
                     0,
                     "",
+                    List.of(),
                     List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::inPlainWords)));
         }
     }

@@ -252,6 +252,9 @@ class ChannelsTest extends CampaignTest {
         assertThat(lines("told.csv")).containsExactlyInAnyOrder("KEY,KIND", "1,mail", "2,letter");
         assertThat(lines("untold-mail.csv")).containsExactly("KEY", "1");
         assertThat(lines("untold-letter.csv")).containsExactly("KEY", "2");
+        Review review = engine.committer()
+                .read(attempt -> new Reviewer(engine, releases, attempt).review(releases.get(untold.id())));
+        assertThat(review.files().byHeading()).containsOnlyKeys("As exported in the files mail, letter");
         assertThatThrownBy(() -> export(untold, "untold.parquet")).hasMessageContaining("cannot be one table");
         assertThatThrownBy(() -> define(
                         "untold",
