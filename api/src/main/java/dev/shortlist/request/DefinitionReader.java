@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Parses one definition of a given kind, validates it against the workspace's current contents, and passes it to that kind's service. */
 public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields, T> reader) {
@@ -106,9 +105,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
             fields.attempt(
                     "where",
                     () -> Filter.bind(segment.where(), table, engine.catalog().today()));
-            Set<String> outputs = engine.models().names().stream()
-                    .flatMap(model -> engine.models().resolve(model).description().canKeep().stream())
-                    .collect(Collectors.toSet());
+            Set<String> outputs = engine.models().keepableOutputs();
             segment.keptColumns().stream()
                     .filter(name -> Names.matches(name, outputs).isEmpty())
                     .forEach(column -> fields.attempt("keep", () -> table.column(column)));

@@ -121,7 +121,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
             }
             permission(caller, name).require();
             definitions.remove(name);
-            engine.runs().requireNonePublishedOf(new Ref(name(), name));
+            engine.runs().prepareRemovalOf(new Ref(name(), name));
             audit.record(caller, "removed", new Ref(name(), name), "");
         });
     }

@@ -234,7 +234,7 @@ public final class ModelService implements Kind<ModelDetails> {
         caller.may().changeModels().require();
         catalog.change(handle -> {
             models.remove(name);
-            runs.requireNonePublishedOf(Ref.model(name));
+            runs.prepareRemovalOf(Ref.model(name));
             audit.record(caller, "removed", Ref.model(name), "");
         });
     }

@@ -92,6 +92,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         Duration age = Duration.between(run.asOf(), engine.catalog().now());
         SourceState source = requireNonNull(run.published().source());
         return run.today().equals(engine.catalog().today())
+                && runs.failureAfter(run).isEmpty()
                 && age.compareTo(Ages.parse(campaign.maxAge())) < 0
                 && (source.version() == null ? age.compareTo(ASSUMED_UNCHANGED) < 0 : engine.isUnchangedSince(run));
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import dev.shortlist.model.Pmml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class NoModelTest extends ServedTest {
     private void segmentOf(int customers) throws IOException {
         Files.writeString(
-                directory.resolve("lapsed.csv"),
+                Files.createDirectories(directory.resolve("data")).resolve("lapsed.csv"),
                 IntStream.rangeClosed(1, customers)
                         .mapToObj(id -> id + ",c" + id + "@example.com\n")
                         .collect(joining("", "id,email\n", "")));
@@ -28,7 +29,7 @@ class NoModelTest extends ServedTest {
 
     private void apply(String campaigns, String settings) throws IOException {
         cli.json("apply", Files.writeString(directory.resolve("shortlist.yaml"), """
-            sources: {lapsed: {location: lapsed.csv, key: id}}
+            sources: {lapsed: {location: data/lapsed.csv, key: id}}
             segments: {lapsed: {source: lapsed, keep: [email]}}
             campaigns: {%s}
             settings: {%s}
@@ -202,6 +203,23 @@ class NoModelTest extends ServedTest {
     }
 
     @Test
+    void aPreviewAfterAFailedReadReadsTheUnchangedSourceAgain() throws IOException {
+        segmentOf(10);
+        apply("reminder: {segment: lapsed}", "");
+        cli.json("preview", "reminder");
+        Path away = Files.move(directory.resolve("data"), directory.resolve("away"));
+        cli.refusal("release", "reminder");
+        Files.move(away, directory.resolve("data"));
+
+        String fingerprint = cli.json("preview", "reminder").path("preview").asText();
+
+        assertThat(cli.json("release", "reminder", "--preview", fingerprint)
+                        .path("run")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
     void aPreviewsRunChangesNothingForScoredRunsAndKeepsNothingFromBeingRemoved() {
         firstRun();
         analyst.send("PUT", "/api/campaigns/all", "{'segment': 'x'}").json(201);
@@ -221,13 +239,20 @@ class NoModelTest extends ServedTest {
         upload.accept(150);
         assertThat(cli.refusal("score", "--segment", "x", "--model", "x")).contains("had 202 in run 1");
 
-        analyst.send("PUT", "/api/segments/outputs", "{'source': 'x', 'keep': ['model.y']}")
+        modeler.send("POST", "/api/models/classes/versions", Pmml.logistic("integer", "1", "0"))
+                .json(201);
+        analyst.send("PUT", "/api/segments/outputs", "{'source': 'x', 'keep': ['model.y', 'y']}")
                 .json(201);
         analyst.send("PUT", "/api/campaigns/all", "{'segment': 'outputs'}").json(200);
         assertThat(cli.json("preview", "all").path("selected").asInt()).isEqualTo(150);
         cli.json("remove", "campaign", "all");
         cli.json("remove", "segment", "outputs");
         assertThat(cli.json("prune", "--older-than", "0s").path("removed").toString())
-                .isEqualTo("[4,3,2]");
+                .isEqualTo("[3]");
+        analyst.get("/api/runs/4").errors(404);
+
+        analyst.send("PUT", "/api/campaigns/all", "{'segment': 'x'}").json(201);
+        upload.accept(125);
+        assertThat(cli.refusal("preview", "all")).contains("had 170 in run 2");
     }
 }

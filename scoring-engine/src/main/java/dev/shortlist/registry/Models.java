@@ -13,7 +13,9 @@ import dev.shortlist.catalog.Ref;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The named models of a workspace: their versions, and the aliases that point at versions. */
 public record Models(Catalog catalog, ModelFiles files) {
@@ -109,6 +111,13 @@ public record Models(Catalog catalog, ModelFiles files) {
 
     public List<String> names() {
         return catalog.list(String.class, "select distinct name from model_versions order by name");
+    }
+
+    /** Returns the outputs that a segment's {@code keep} can name, from the version in use of every model. */
+    public Set<String> keepableOutputs() {
+        return names().stream()
+                .flatMap(model -> resolve(model).description().canKeep().stream())
+                .collect(Collectors.toSet());
     }
 
     public ModelDetails describe(String reference) {

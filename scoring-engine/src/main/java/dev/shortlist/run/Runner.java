@@ -75,7 +75,7 @@ public final class Runner {
     /** Returns what {@link #check} would find wrong with a run. Unlike {@code check}, this method records no failed start. */
     public List<Problem> problemsOf(RunSpec spec) {
         try {
-            Pass.of(List.of(spec), spec.today(catalog.now()), () -> sources.open(spec.source()), models, modelNames())
+            Pass.of(List.of(spec), spec.today(catalog.now()), () -> sources.open(spec.source()), registry())
                     .close();
             return List.of();
         } catch (ShortlistException e) {
@@ -83,8 +83,8 @@ public final class Runner {
         }
     }
 
-    private List<String> modelNames() {
-        return new Models(catalog, models).names();
+    private Models registry() {
+        return new Models(catalog, models);
     }
 
     /** Plans the runs' shared scan of the source. A failure creates no run, so it is recorded as a failed start, which tells campaigns that scoring was attempted. */
@@ -95,8 +95,7 @@ public final class Runner {
                     specs,
                     specs.get(0).today(asOf),
                     () -> sources.open(specs.get(0).source()),
-                    models,
-                    modelNames());
+                    registry());
         } catch (ShortlistException e) {
             specs.forEach(spec -> runs.noteFailedStart(spec, asOf));
             throw e;
@@ -152,7 +151,7 @@ public final class Runner {
         Erasures.State erased = erasedFor(leases);
         RunHeartbeat heartbeat = new RunHeartbeat(leases, spark, listener);
         List<Long> ids = leases.stream().map(RunLease::run).toList();
-        Scoring scoring = new Scoring(folder, spark, models, ids, erased, heartbeat);
+        Scoring scoring = new Scoring(folder, spark, ids, erased, heartbeat);
         List<RunSteps> steps = leases.stream()
                 .map(lease -> new RunSteps(scoring, lease, runs, committer, start))
                 .toList();
@@ -227,7 +226,7 @@ public final class Runner {
     private Pass plan(List<Run> started) {
         Run first = started.get(0);
         Supplier<Table> open = () -> sources.open(first.spec().source(), Connector.Purpose.RUN, first.snapshots());
-        return Pass.of(started.stream().map(Run::spec).toList(), first.today(), open, models, modelNames());
+        return Pass.of(started.stream().map(Run::spec).toList(), first.today(), open, registry());
     }
 
     /** Reads one state of the source, and writes each run's score or reject for every row to intermediate files. */
@@ -236,7 +235,7 @@ public final class Runner {
         Run first = started.get(0);
         Instant readAt = first.snapshots().isEmpty() ? Instant.now() : first.asOf();
         return pass.table()
-                .read(() -> new IncrementalScoring(scoring, readAt)
+                .read(() -> new IncrementalScoring(scoring, registry(), readAt)
                         .run(pass, IncrementalPlan.find(started, pass, runs, folder)));
     }
 

@@ -183,11 +183,7 @@ class RunnerTest extends EngineTest {
         assertThat(keys(scoreByX(PARQUET, "where: region = 'north' and year < 2025", "")))
                 .containsExactly("2", "1", "0");
         try (Pass pass = Pass.of(
-                List.of(spec("")),
-                LocalDate.EPOCH,
-                () -> engine.sources().open(spec("").source()),
-                engine.models().files(),
-                List.of())) {
+                List.of(spec("")), LocalDate.EPOCH, () -> engine.sources().open(spec("").source()), engine.models())) {
             assertThat(pass.rows().dataset().queryExecution().executedPlan().toString())
                     .contains("ReadSchema: struct<id:bigint,x:bigint>");
         }

@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.registry.Models;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.DuplicateKeys;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Scores one scan of a source: only the rows that changed since the earlier runs that it builds on, or else all the rows. */
-public record IncrementalScoring(Scoring scoring, Instant readAt) {
+public record IncrementalScoring(Scoring scoring, Models registry, Instant readAt) {
     /** A run's scored rows before ranking, both new and reused, with a record of the earlier run and the source state that they came from. */
     public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {}
 
@@ -90,12 +91,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         }
         pass.close();
         List<ScoredPieces> fresh = scoring.score(
-                Pass.of(
-                        pass.plans().stream().map(Plan::spec).toList(),
-                        pass.today(),
-                        changed::table,
-                        scoring.models(),
-                        List.of()),
+                Pass.of(pass.plans().stream().map(Plan::spec).toList(), pass.today(), changed::table, registry),
                 run -> List.of());
         return Streams.zip(fresh.stream(), plans.stream(), (pieces, plan) -> withUnchanged(pieces, plan, changed))
                 .toList();

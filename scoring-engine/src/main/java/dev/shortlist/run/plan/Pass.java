@@ -5,7 +5,7 @@ import com.google.common.collect.Streams;
 import dev.shortlist.Problems;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
-import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.Models;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.KeyColumn;
@@ -57,14 +57,10 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
         }
     }
 
-    /**
-     * @param specs the runs, which must all have the same segment and source
-     * @param modelNames the workspace's models, to suggest for a formula's missing column
-     */
-    public static Pass of(
-            List<RunSpec> specs, LocalDate today, Supplier<Table> open, ModelFiles files, List<String> modelNames) {
+    /** @param specs the runs, which must all have the same segment and source */
+    public static Pass of(List<RunSpec> specs, LocalDate today, Supplier<Table> open, Models registry) {
         List<ScoringModel> models =
-                specs.stream().map(spec -> files.load(spec.sha256())).toList();
+                specs.stream().map(spec -> registry.files().load(spec.sha256())).toList();
         Problems problems = new Problems();
         // Spark may still be starting, so this is the time to compile.
         Streams.forEachPair(specs.stream(), models.stream(), (spec, model) -> {
@@ -78,7 +74,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
             List<Plan> plans = Streams.zip(
                             specs.stream(),
                             models.stream(),
-                            (spec, model) -> problems.attempt(() -> Plan.of(spec, today, table, model, modelNames)))
+                            (spec, model) -> problems.attempt(() -> Plan.of(spec, today, table, model, registry)))
                     .toList();
             problems.throwIfAny();
             return new Pass(table, today, plans);

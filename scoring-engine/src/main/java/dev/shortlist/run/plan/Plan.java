@@ -12,6 +12,7 @@ import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
 import dev.shortlist.registry.FormulaModel;
+import dev.shortlist.registry.Models;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.run.store.SourceState;
@@ -44,18 +45,20 @@ public record Plan(
         RunSpec spec, Table table, Scorer scorer, List<String> inputs, List<Field> fields, Set<String> columns) {
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
-    static Plan of(RunSpec spec, LocalDate today, Table table, ScoringModel model, List<String> modelNames) {
+    static Plan of(RunSpec spec, LocalDate today, Table table, ScoringModel model, Models registry) {
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound filter = problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
         List<String> otherModels = model instanceof FormulaModel
-                ? modelNames.stream().filter(name -> !name.equals(spec.model())).toList()
+                ? registry.names().stream()
+                        .filter(name -> !name.equals(spec.model()))
+                        .toList()
                 : List.of();
         List<String> inputs = problems.attempt(() -> InputBinding.bind(
                 model.inputs(), spec.segment().map(), table.inputColumns(), "Model " + spec.modelTitle(), otherModels));
         Kept kept = new Kept(table, model.results());
-        (spec.hasModel() ? spec.segment().keep() : spec.segment().keptColumns())
+        (spec.hasModel() ? spec.segment().keep() : withoutOutputs(spec.segment(), table, registry))
                 .forEach(name -> problems.check(() -> kept.add(name)));
         problems.check(() -> kept.checkNames());
         problems.throwIfAny();
@@ -73,6 +76,15 @@ public record Plan(
         Scorer scorer =
                 spec.options().reference() ? model.referenceScorer(request, "it was asked for") : model.scorer(request);
         return new Plan(spec, table, scorer, inputs, fields, columns);
+    }
+
+    /** Returns what a run with no model keeps. A name that is neither a column nor any model's output stays, so that it is reported as missing. */
+    private static List<String> withoutOutputs(SegmentDefinition segment, Table table, Models registry) {
+        Set<String> outputs = registry.keepableOutputs();
+        return segment.keptColumns().stream()
+                .filter(name -> !Names.matches(name, table.columns()).isEmpty()
+                        || Names.matches(name, outputs).isEmpty())
+                .toList();
     }
 
     List<Field> keptColumns() {

@@ -81,7 +81,6 @@ public record Pruner(Catalog catalog, Folder folder, Runs runs, Uploads uploads)
                 .toList()) {
             boolean newest = run.status() == Run.Status.SUCCEEDED
                     && run.spec().segmentName() != null
-                    && run.spec().hasModel()
                     && isFirstOfItsKind(run.spec(), pairs);
             if (!newest && !run.status().isActive() && !runs.isPinned(run.id())) {
                 unneeded.add(run);

@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.store.RunHeartbeat;
@@ -33,14 +32,13 @@ import scala.Tuple2;
  * @param runs the run ids, in the order of the pass's plans
  * @param erased who had been erased when the pass began
  */
-public record Scoring(
-        Folder folder, Spark spark, ModelFiles models, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
+public record Scoring(Folder folder, Spark spark, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
     private static final int TASKS_PER_CORE = 2;
     private static final double MOST_BY_ESTIMATE = 0.95;
 
     /** Returns a copy that scores only the given runs. */
     public Scoring of(List<Long> some) {
-        return new Scoring(folder, spark, models, some, erased, heartbeat);
+        return new Scoring(folder, spark, some, erased, heartbeat);
     }
 
     /** @param earlierRuns for each run's index, the ids of earlier runs whose scores of unchanged partitions can be reused */

@@ -157,12 +157,16 @@ public record Runs(Catalog catalog, Folder folder) {
                 .toList();
     }
 
-    /** Refuses the removal of a source, a segment or a model that a published run needs for its page and for the reasons behind its scores. A run with no model counts only if a release needs it. */
-    public void requireNonePublishedOf(Ref part) {
-        List<String> ids = publishedOf(part).stream()
-                .filter(run -> run.spec().hasModel() || isPinned(run.id()))
-                .map(run -> Long.toString(run.id()))
-                .toList();
+    /**
+     * Prepares for the removal of a source, a segment or a model, in the caller's transaction. This method removes the part's runs
+     * that have no model and that no release needs. It throws if any other published run needs the part for its page and for the reasons behind its scores.
+     */
+    public void prepareRemovalOf(Ref part) {
+        publishedOf(part).stream()
+                .filter(run -> !run.spec().hasModel() && !isPinned(run.id()))
+                .forEach(run -> remove(run.id()));
+        List<String> ids =
+                publishedOf(part).stream().map(run -> Long.toString(run.id())).toList();
         if (!ids.isEmpty()) {
             throw ShortlistException.conflict("Cannot remove " + part + ": it is in use by the published "
                     + (ids.size() == 1 ? "run " : "runs ") + Names.list(ids)
