@@ -15,7 +15,6 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.registry.NoModel;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
-import dev.shortlist.segment.SegmentDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,13 +26,9 @@ import java.util.stream.Stream;
 record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
     /** A run that would follow from moving an alias. */
     private record Trial(String alias, RunSpec spec) {
-        /** Returns the same run with no model and no kept columns, which fails only if the segment itself is at fault. */
+        /** Returns the same run with no model, which fails only if the segment itself is at fault. */
         RunSpec bare() {
-            SegmentDefinition segment = spec.segment();
-            return spec.withSha256(NoModel.SHA256)
-                    .withClassLabel(null)
-                    .withOutput(null)
-                    .withSegment(new SegmentDefinition(segment.source(), segment.where(), List.of(), Map.of()));
+            return spec.withSha256(NoModel.SHA256).withClassLabel(null).withOutput(null);
         }
     }
 
@@ -86,7 +81,7 @@ record ModelUsers(ScoringEngine engine, Campaigns campaigns) {
                 notes.merge(
                         spec.modelName(),
                         spec.modelTitle() + " was not checked against " + spec.rowsTitle()
-                                + ", which cannot be read now.",
+                                + ", which no model could score now.",
                         (first, next) -> first + " " + next);
             } else {
                 String refusal = spec.modelTitle() + " cannot become " + trial.alias + ", because it cannot score "

@@ -129,17 +129,35 @@ class ModelChangesTest extends ServedTest {
     }
 
     @Test
+    void aVersionNumberThatAPrunedReleaseNamesIsNotGivenToAnotherFile() {
+        firstRun();
+        analyst.send("PUT", "/api/campaigns/week", "{'segment': 'x', 'model': 'x', 'top': 5}")
+                .json(201);
+        cli.json("release", "week", "--date", "2024-01-15");
+        cli.json("prune", "--releases-older-than", "1d");
+        cli.json("remove", "campaign", "week");
+        cli.json("remove", "run", 1);
+        cli.json("remove", "model", "x");
+
+        assertThat(addVersion("id").path("version").asInt()).isEqualTo(2);
+    }
+
+    @Test
     void aSegmentThatNoModelCouldScoreStopsNoPromotionAndIsNamed() throws IOException {
-        Path data = Files.writeString(directory.resolve("data.csv"), "id,x\n1,1\n");
+        Path data = Files.writeString(directory.resolve("data.csv"), "id,x,town\n1,1,Bath\n");
         cli.json(
                 "apply",
                 Files.writeString(
                         directory.resolve("shortlist.yaml"),
-                        "{sources: {s: {location: data.csv, key: id}}, segments: {s: {source: s}}}"));
+                        "{sources: {s: {location: data.csv, key: id}}, segments: {s: {source: s, keep: [town]}}}"));
         addVersion("x");
         cli.json("score", "--segment", "s", "--model", "x");
-        Files.delete(data);
+        Files.writeString(data, "id,x\n1,1\n");
+        addVersion("x", "id");
+        assertThat(cli.json("model", "alias", "x", "champion", 2).path("note").asText())
+                .contains("not checked against segment s");
 
+        Files.delete(data);
         assertThat(modeler.send("PUT", "/api/models/x/aliases/champion", "{'version': 1}")
                         .json(200)
                         .path("note")

@@ -192,9 +192,12 @@ public record NewVersion(
                             e.prefixed("A new version inherits the class or output of " + before + " by default. "))
                     .orElse(e);
         }
-        // Runs outlive a removed model, so a version number that a run records is never reused for another file.
+        // Failed runs and pruned releases outlive a removed model, so a number that they record is never reused.
         int used = models.catalog()
-                .one(Integer.class, "select coalesce(max(model_version), 0) from runs where model = ?", name);
+                .one(
+                        Integer.class,
+                        "select coalesce(max(model_version), 0) from (select model, model_version from runs union all select model, model_version from released_runs) as recorded where model = ?",
+                        name);
         int newest = models.versions(name).stream()
                 .mapToInt(ModelVersion::version)
                 .max()
