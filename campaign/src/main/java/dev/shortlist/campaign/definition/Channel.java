@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,8 +43,9 @@ public enum Channel {
                                 Names.quote(name) + " is not a channel. Choose from: " + Names.list(names()) + ".")));
     }
 
+    /** Finds a channel by a name as people type it, such as "E-Mail", or "SMS" in full-width letters. */
     public static Optional<Channel> find(String name) {
-        String folded = Names.fold(name);
+        String folded = Names.fold(Normalizer.normalize(name, Normalizer.Form.NFKC));
         return ALL.stream().filter(channel -> channel.toString().equals(folded)).findFirst();
     }
 

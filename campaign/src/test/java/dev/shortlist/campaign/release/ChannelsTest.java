@@ -95,7 +95,7 @@ class ChannelsTest extends CampaignTest {
         customers(6);
         write(
                 "log.csv",
-                "id,day,via\n1,2027-01-10,Post\n2,2027-01-10,e-mail\n3,2027-01-10,\n4,2027-01-10,letter\n5,2026-01-10,post\n6,2027-01-10,sms\n6,2027-01-11,push\n");
+                "id,day,via\n1,2027-01-10,Post\n2,2027-01-10,e-mail\n3,2027-01-10,\n4,2027-01-10,letter\n5,2026-01-10,post\n6,2027-01-10,ＳＭＳ\n6,2027-01-11,push\n");
         source("log", "{location: log.csv, key: id}");
         settings(
                 "{contact_cap: [{contacts: 2, days: 30}, {contacts: 1, days: 30, channel: post}], past_contacts: [{source: log, date: day, channel: via}]}");
