@@ -77,14 +77,10 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                     new SortedFiles(engine.folder(), attempt.scratch(Releases.DIRECTORY + "/"), fields).write(sorted);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
-            return destination.write(list, (written, publish) -> {
-                attempt.commit(() -> {
-                    sizes.record(findings);
-                    leaving.accept(written);
-                    return written;
-                });
-                publish.run();
-            });
+            return destination.write(list, Destination.Gate.committing(attempt, written -> {
+                sizes.record(findings);
+                leaving.accept(written);
+            }));
         }
     }
 }

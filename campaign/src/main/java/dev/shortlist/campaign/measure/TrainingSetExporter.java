@@ -77,11 +77,8 @@ public record TrainingSetExporter(ScoringEngine engine) {
                                             + " To download it all the same, ",
                                     Remedy.flag("confirm")));
                         }
-                        attempt.commit(() -> {
-                            leaving.accept(destination, written);
-                            return written;
-                        });
-                        publish.run();
+                        Destination.Gate.committing(attempt, file -> leaving.accept(destination, file))
+                                .pass(written, publish);
                     }))
                     .toList();
             return new TrainingSet(

@@ -70,13 +70,10 @@ public record ContactExporter(ScoringEngine engine, Releases releases) {
             ContactTable table = new ContactTable(engine, found, attempt.scratch(Releases.DIRECTORY + "/"));
             OutgoingList list = OutgoingList.of(table.rows(), table.count(), new Manifest.Subject("contacts"));
             List<Written> files = destinations.stream()
-                    .map(destination -> destination.write(list, (written, publish) -> {
-                        attempt.commit(() -> {
-                            journal.record(contents, destination, written);
-                            return written;
-                        });
-                        publish.run();
-                    }))
+                    .map(destination -> destination.write(
+                            list,
+                            Destination.Gate.committing(
+                                    attempt, written -> journal.record(contents, destination, written))))
                     .toList();
             return new Summary(
                     period.from,
