@@ -1,7 +1,6 @@
 package dev.shortlist.service;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -9,7 +8,6 @@ import com.google.common.collect.Maps;
 import dev.shortlist.Message;
 import dev.shortlist.access.Frontend;
 import dev.shortlist.drift.Drift;
-import dev.shortlist.registry.NoModel;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.RankedScores;
@@ -143,6 +141,6 @@ public record RunView(
 
     /** The model with its version, as in {@code bakery@3}. */
     public String modelTitle() {
-        return requireNonNullElse(model, NoModel.TITLE) + (modelVersion == null ? "" : "@" + modelVersion);
+        return RunSpec.titleOf(model, modelVersion);
     }
 }

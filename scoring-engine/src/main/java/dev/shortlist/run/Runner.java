@@ -75,12 +75,16 @@ public final class Runner {
     /** Returns what {@link #check} would find wrong with a run. Unlike {@code check}, this method records no failed start. */
     public List<Problem> problemsOf(RunSpec spec) {
         try {
-            Pass.of(List.of(spec), spec.today(catalog.now()), () -> sources.open(spec.source()), registry())
-                    .close();
+            open(List.of(spec), catalog.now()).close();
             return List.of();
         } catch (ShortlistException e) {
             return e.problems();
         }
+    }
+
+    private Pass open(List<RunSpec> specs, Instant asOf) {
+        RunSpec first = specs.get(0);
+        return Pass.of(specs, first.today(asOf), () -> sources.open(first.source()), registry());
     }
 
     private Models registry() {
@@ -91,11 +95,7 @@ public final class Runner {
     private Pass plan(List<RunSpec> specs, Instant asOf) {
         requireOnePass(specs);
         try {
-            return Pass.of(
-                    specs,
-                    specs.get(0).today(asOf),
-                    () -> sources.open(specs.get(0).source()),
-                    registry());
+            return open(specs, asOf);
         } catch (ShortlistException e) {
             specs.forEach(spec -> runs.noteFailedStart(spec, asOf));
             throw e;

@@ -1,11 +1,10 @@
 package dev.shortlist.campaign.history;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.shortlist.registry.NoModel;
+import dev.shortlist.run.store.RunSpec;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,6 @@ public record SelectionSummary(
 
     /** The model with its version, as in {@code bakery@3}. */
     public String modelTitle() {
-        return requireNonNullElse(model, NoModel.TITLE) + (modelVersion == null ? "" : "@" + modelVersion);
+        return RunSpec.titleOf(model, modelVersion);
     }
 }

@@ -122,6 +122,11 @@ public record RunSpec(
         return hasModel() ? modelName() : null;
     }
 
+    /** Returns how messages refer to a model of this name and version, as in {@code bakery@3}, or "no model" if the name is null. */
+    public static String titleOf(@Nullable String model, @Nullable Integer version) {
+        return requireNonNullElse(model, NoModel.TITLE) + (version == null ? "" : "@" + version);
+    }
+
     /** How messages refer to the rows that are scored. */
     public String rowsTitle() {
         return segmentName != null ? "segment " + segmentName : source.title();
