@@ -11,6 +11,7 @@ import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.Evaluator;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.Filter;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
     /** Returns the evaluations of a run that the caller may ask for. A modeler's own files allow other options than the rest, and so form a second group. */
     public List<Choices> choices(Caller caller, long run, List<RunView> comparable) {
         CustomerAccess access = new CustomerAccess(engine);
-        boolean ownRun = isOwnRun(caller, run);
+        boolean ownRun = isOwnRun(caller, engine.runs().get(run));
         // Whose a file is matters only to a caller who may not evaluate with every option.
         boolean unrestricted = caller.may()
                 .evaluate(new AccessControl.Evaluation(true, false, true, false))
@@ -61,16 +62,20 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
                                 sources,
                                 sums,
                                 comparable.stream()
-                                        .filter(other -> may.test(ownRun && isOwnRun(caller, other.run()), sums))
+                                        .filter(other -> may.test(
+                                                ownRun
+                                                        && isOwnRun(
+                                                                caller,
+                                                                engine.runs().get(other.run())),
+                                                sums))
                                         .toList()));
                     }
                 });
         return groups;
     }
 
-    private boolean isOwnRun(Caller caller, long run) {
-        return new CustomerAccess(engine)
-                .isOwn(caller, engine.runs().get(run).spec().source().definition());
+    private boolean isOwnRun(Caller caller, Run run) {
+        return new CustomerAccess(engine).isOwn(caller, run.spec().source().definition());
     }
 
     /** The newest evaluation of a run, if the caller may read its curve. */
@@ -86,7 +91,7 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
         CustomerAccess access = new CustomerAccess(engine);
         boolean ownOutcomes = access.isOwn(caller, request.outcomes());
         boolean ownRuns = Stream.of(id, Objects.toString(request.against(), id))
-                .allMatch(run -> isOwnRun(caller, engine.runs().get(run).id()));
+                .allMatch(run -> isOwnRun(caller, engine.runs().get(run)));
         String key = engine.sources().definitions().get(request.outcomes()).key();
         boolean filtersByKey = key != null
                 && Stream.of(request.response(), request.treated())

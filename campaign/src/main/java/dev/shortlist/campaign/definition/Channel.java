@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.definition;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
@@ -29,9 +31,11 @@ public enum Channel {
 
     private static final List<Channel> ALL = List.of(values());
 
+    private static final ImmutableMap<String, Channel> BY_NAME = Maps.uniqueIndex(ALL, Channel::toString);
+
     /** Returns the names that users write, such as {@code email}. */
     public static List<String> names() {
-        return ALL.stream().map(Channel::toString).toList();
+        return BY_NAME.keySet().asList();
     }
 
     /** Reads the key {@code channel}, in any letter case and with or without a hyphen, as in "E-Mail". */
@@ -46,7 +50,7 @@ public enum Channel {
     /** Finds a channel by a name as people type it, such as "E-Mail", or "SMS" in full-width letters. */
     public static Optional<Channel> find(String name) {
         String folded = Names.fold(Normalizer.normalize(name, Normalizer.Form.NFKC));
-        return ALL.stream().filter(channel -> channel.toString().equals(folded)).findFirst();
+        return Optional.ofNullable(BY_NAME.get(folded));
     }
 
     /** Returns whether a rule for one channel applies to a contact by the other: they are the same, or either is null. */

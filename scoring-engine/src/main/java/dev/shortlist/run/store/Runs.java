@@ -19,6 +19,7 @@ import dev.shortlist.storage.Folder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -162,11 +163,14 @@ public record Runs(Catalog catalog, Folder folder) {
      * that have no model and that no release needs. It throws if any other published run needs the part for its page and for the reasons behind its scores.
      */
     public void prepareRemovalOf(Ref part) {
-        publishedOf(part).stream()
-                .filter(run -> !run.spec().hasModel() && !isPinned(run.id()))
-                .forEach(run -> remove(run.id()));
-        List<String> ids =
-                publishedOf(part).stream().map(run -> Long.toString(run.id())).toList();
+        List<String> ids = new ArrayList<>();
+        for (Run run : publishedOf(part)) {
+            if (run.spec().hasModel() || isPinned(run.id())) {
+                ids.add(Long.toString(run.id()));
+            } else {
+                remove(run.id());
+            }
+        }
         if (!ids.isEmpty()) {
             throw ShortlistException.conflict("Cannot remove " + part + ": it is in use by the published "
                     + (ids.size() == 1 ? "run " : "runs ") + Names.list(ids)
