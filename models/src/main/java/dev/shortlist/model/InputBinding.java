@@ -51,7 +51,8 @@ public final class InputBinding {
         Problems problems = new Problems();
         List<String> columns = new ArrayList<>();
         int unbound = 0;
-        boolean listed = false;
+        // Only one message lists the source's columns: that of the first input for which no column has a similar name.
+        String columnList = " Its columns are: " + Names.list(offered.names()) + ".";
         for (Input input : inputs) {
             String wanted = mapped.getOrDefault(input.name(), input.name());
             Predicate<String> isFree =
@@ -72,17 +73,14 @@ public final class InputBinding {
                     problems.check(() -> Columns.find(offered.title(), wanted, offered.names()));
                 } else {
                     Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), free));
-                    // The columns are listed only for the first input that has no suggestion.
-                    String trouble = !found.isEmpty()
-                            ? "has several that it could be: " + Names.list(found) + "."
-                            : "has no such column."
+                    String trouble = found.isEmpty()
+                            ? "has no such column."
                                     + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
-                                            .orElse(
-                                                    listed
-                                                            ? ""
-                                                            : " Its columns are: " + Names.list(offered.names()) + ".")
-                                    + modelHint(input, otherModels);
-                    listed |= nearest.isEmpty();
+                                            .orElse(columnList) + modelHint(input, otherModels)
+                            : "has several that it could be: " + Names.list(found) + ".";
+                    if (nearest.isEmpty()) {
+                        columnList = "";
+                    }
                     problems.add(Problem.of(Message.of(
                             model + " needs " + Names.quote(input.name()) + ", and " + offered.title() + " " + trouble
                                     + " Map it with ",

@@ -96,11 +96,12 @@ public record SourcePreview(Sources sources) {
                             functions.count(filter.readError()),
                             functions.min(filter.readError()))
                     .first();
-            String hint = !counts.isNullAt(2)
-                    ? "For example, " + ReadError.toReject(counts.getString(2)) + "."
-                    : where == null
-                            ? null
-                            : letterCaseHint(table, filter, Filter.parse(where).exactTexts(), counts.getLong(0));
+            String hint = null;
+            if (!counts.isNullAt(2)) {
+                hint = "For example, " + ReadError.toReject(counts.getString(2)) + ".";
+            } else if (where != null) {
+                hint = letterCaseHint(table, filter, Filter.parse(where).exactTexts(), counts.getLong(0));
+            }
             return new Count(source, counts.getLong(0), counts.getLong(1), hint);
         } catch (Exception e) {
             throw Spark.explain(e);

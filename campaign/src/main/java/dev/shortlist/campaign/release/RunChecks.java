@@ -52,7 +52,6 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     }
 
     private void noteSignsInScores(Findings findings) {
-
         Distribution scores = run.distribution();
         if (run.published().lineage().version() == 0 && scores.min() == 0 && scores.max() == 0) {
             findings.block(
