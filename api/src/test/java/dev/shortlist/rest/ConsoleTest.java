@@ -57,9 +57,10 @@ class ConsoleTest extends ServedTest {
                     .as(route)
                     .startsWith("/sign-in");
             Client.Reply signedIn = send(parts[0], parts[1], "", "Cookie", admin.cookie(), "X-CSRF-Token", "guess");
-            assertThat(signedIn.status())
-                    .as(route)
-                    .isIn(parts[0].equals("POST") ? List.of(403) : List.of(200, 303, 400, 404));
+            // The contact history is asked for without its period.
+            List<Integer> ofGet = route.equals("GET /contacts") ? List.of(400) : List.of(200, 303, 404);
+            List<Integer> expected = parts[0].equals("POST") ? List.of(403) : ofGet;
+            assertThat(signedIn.status()).as(route).isIn(expected);
             assertThat(signedIn.headers().firstValue("Content-Security-Policy").orElseThrow())
                     .startsWith("default-src 'none'")
                     .doesNotContain("unsafe");
