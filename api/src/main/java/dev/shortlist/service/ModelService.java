@@ -44,7 +44,7 @@ public final class ModelService implements Kind<ModelDetails> {
         }
     }
 
-    /** @param note says which version the model's plain name now means, and how to change that; null if the version is the model's only one, or its champion */
+    /** @param note tells the uploader which version a run of {@code bakery}, with no version given, now uses, and how to choose another; null if the upload needs no such note, as for a model's first version or its champion */
     public record Upload(
             @JsonUnwrapped Models.Added added, @Nullable String note) {}
 

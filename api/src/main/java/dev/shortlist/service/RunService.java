@@ -77,7 +77,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         run(caller, specsOf(campaign, options), listener).forEach(run -> requirePublished(run, "nothing was released"));
     }
 
-    /** Reads the segment of a campaign with no model for a preview, unless the {@code last} run that read it is still current. */
+    /** Stores the rows of the campaign's segment as a run with no model, for a preview to select from. Does nothing if {@code last}, the newest such run, can be reused; see {@link #isCurrent}. */
     void readForPreview(Caller caller, Campaign campaign, Optional<Run> last) {
         if (last.filter(run -> isCurrent(run, campaign)).isEmpty()) {
             Run run = run(caller, specsOf(campaign, RunSpec.Options.DEFAULT), progress -> {})
@@ -88,6 +88,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
         }
     }
 
+    /** Returns whether a preview may reuse a run: the run is today's, is younger than {@code max_age}, no later read failed, and its source is known or assumed to be unchanged. */
     private boolean isCurrent(Run run, Campaign campaign) {
         Duration age = Duration.between(run.asOf(), engine.catalog().now());
         SourceState source = requireNonNull(run.published().source());

@@ -100,7 +100,7 @@ public record ScoringEngine(
         }
     }
 
-    /** Returns a run's source as it is defined now. */
+    /** Returns the current definition of the source that a run read, which may have been edited since the run. */
     public Source sourceNow(Run run) {
         Source scored = run.spec().source();
         return scored.name() == null ? scored : sources.resolve(scored.name());

@@ -60,7 +60,7 @@ public record SourceDefinition(
         return origin instanceof Origin.Upload upload ? upload.file() : null;
     }
 
-    /** Returns true for an upload whose uploader said that it is not for scoring. */
+    /** Returns true if the source is a file that was uploaded as "not for scoring", such as purchases or opt-outs, whose keys may repeat or be blank. */
     public boolean meantUnscored() {
         return origin instanceof Origin.Upload upload && upload.unscored();
     }

@@ -42,7 +42,7 @@ public final class ContactTable {
             text("state"),
             new Field("pruned", Field.Type.BOOLEAN));
 
-    /** The columns that differ among the customers of one release. Executors write only these. */
+    /** The columns that Spark's executors write for each customer. The driver adds the other columns, such as the campaign and the send date, from the customer's release. */
     private static final List<Field> OF_CUSTOMER = List.of(
             text(StoredRows.KEY), text(Release.OFFER), text(Release.CELL), new Field("bounced", Field.Type.BOOLEAN));
 
